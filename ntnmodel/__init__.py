@@ -1,0 +1,1 @@
+"""Cross-lingual Neural Tensor Networks: strings and triples in, scored triples out."""

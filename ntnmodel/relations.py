@@ -1,0 +1,39 @@
+"""WN-LMF's synset relation types, and the one direction in which each is stored."""
+
+from wn.constants import REVERSE_RELATIONS, SYNSET_RELATIONS
+
+Edge = tuple[str, str, str]
+"""(source synset, WN-LMF type, target synset)."""
+
+TYPES = frozenset(SYNSET_RELATIONS)
+PARENT_TYPES = ("hypernym", "instance_hypernym")
+INVERSE = {kind: inverse for kind, inverse in REVERSE_RELATIONS.items() if kind in TYPES}
+SYMMETRIC = frozenset(kind for kind, inverse in INVERSE.items() if kind == inverse)
+
+_BACKWARD_PREFIXES = ("hyponym", "instance_hyponym", "mero", "has_", "is_", "involved")
+
+
+def _is_backward(kind: str, inverse: str) -> bool:
+    # Where neither name marks the backward one, the alphabet decides.
+    return (kind.startswith(_BACKWARD_PREFIXES), kind) > (
+        inverse.startswith(_BACKWARD_PREFIXES),
+        inverse,
+    )
+
+
+_FORWARD = {kind: inverse for kind, inverse in INVERSE.items() if _is_backward(kind, inverse)}
+
+
+def canonical(source: str, kind: str, target: str) -> Edge:
+    """The stored form of a relation: child to parent, part to whole, term to domain."""
+    if kind in _FORWARD:
+        return target, _FORWARD[kind], source
+    if kind in SYMMETRIC and target < source:
+        return target, kind, source
+    return source, kind, target
+
+
+def inverse(edge: Edge) -> Edge | None:
+    """The same relation seen from its other end, where WN-LMF has a name for that."""
+    source, kind, target = edge
+    return (target, INVERSE[kind], source) if kind in INVERSE else None

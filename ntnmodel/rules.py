@@ -1,0 +1,161 @@
+"""The graph rules, shared by import reports, candidate filtering and decisions. No torch here."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+import networkx
+
+from ntnmodel.relations import PARENT_TYPES, Edge, canonical
+
+Links = tuple[tuple[str, str], ...]
+"""(type, synset at the other end) pairs."""
+
+
+class Fault(StrEnum):
+    SELF_LOOP = "self_loop"
+    KNOWN = "known"
+    IMPLIED = "implied"
+    CYCLE = "cycle"
+    PART_OF_SPEECH = "part_of_speech"
+
+
+@dataclass(frozen=True)
+class Violation:
+    fault: Fault
+    path: tuple[str, ...] = ()
+    """The chain of known relations that implies the relation, or that it would close."""
+
+
+class Graph:
+    """Relations in their canonical direction. The links are tuples, so a copy is shallow."""
+
+    def __init__(self, edges: Iterable[Edge] = ()) -> None:
+        outgoing, incoming = defaultdict(list), defaultdict(list)
+        for source, kind, target in dict.fromkeys(edges):
+            outgoing[source].append((kind, target))
+            incoming[target].append((kind, source))
+        self._outgoing = {synset: tuple(links) for synset, links in outgoing.items()}
+        self._incoming = {synset: tuple(links) for synset, links in incoming.items()}
+
+    def __contains__(self, edge: Edge) -> bool:
+        return edge[1:] in self.outgoing(edge[0])
+
+    def __iter__(self) -> Iterator[Edge]:
+        for source, links in self._outgoing.items():
+            for kind, target in links:
+                yield source, kind, target
+
+    def copy(self) -> "Graph":
+        twin = Graph()
+        twin._outgoing, twin._incoming = self._outgoing.copy(), self._incoming.copy()
+        return twin
+
+    def add(self, edge: Edge) -> None:
+        source, kind, target = edge
+        if edge not in self:
+            self._outgoing[source] = (*self.outgoing(source), (kind, target))
+            self._incoming[target] = (*self.incoming(target), (kind, source))
+
+    def discard(self, edge: Edge) -> None:
+        source, kind, target = edge
+        self._outgoing[source] = tuple(x for x in self.outgoing(source) if x != (kind, target))
+        self._incoming[target] = tuple(x for x in self.incoming(target) if x != (kind, source))
+
+    def outgoing(self, synset: str) -> Links:
+        return self._outgoing.get(synset, ())
+
+    def incoming(self, synset: str) -> Links:
+        return self._incoming.get(synset, ())
+
+    def parents(self, synset: str) -> list[str]:
+        return [other for kind, other in self.outgoing(synset) if kind in PARENT_TYPES]
+
+    def children(self, synset: str) -> list[str]:
+        return [other for kind, other in self.incoming(synset) if kind in PARENT_TYPES]
+
+    def ancestors(self, synset: str) -> dict[str, str]:
+        """Each ancestor, nearest first, with the synset through which it was reached."""
+        return _reach(synset, self.parents)
+
+    def descendants(self, synset: str) -> dict[str, str]:
+        return _reach(synset, self.children)
+
+    def chain(self, start: str, kinds: tuple[str, ...], end: str) -> tuple[str, ...]:
+        """The shortest path from `start` to `end` along `kinds`, or () if there is none."""
+        via = _reach(start, lambda at: [to for kind, to in self.outgoing(at) if kind in kinds])
+        if end not in via:
+            return ()
+        path = [end, via[end]]
+        while path[-1] != start:
+            path.append(via[path[-1]])
+        return tuple(reversed(path))
+
+
+def _reach(start: str, step: Callable[[str], list[str]]) -> dict[str, str]:
+    via: dict[str, str] = {}
+    todo = deque([start])
+    while todo:
+        at = todo.popleft()
+        for found in step(at):
+            if found not in via:
+                via[found] = at
+                todo.append(found)
+    return via
+
+
+def chain_types(kind: str) -> tuple[str, ...]:
+    """The types whose chains imply `kind` and must not loop; () where it does not chain."""
+    if kind in PARENT_TYPES:
+        return PARENT_TYPES
+    return (kind,) if kind == "holo_part" else ()
+
+
+def same_part_of_speech(first: str, second: str) -> bool:
+    """Satellites count as adjectives, and an unstated part of speech matches any."""
+    return len({"a" if pos == "s" else pos for pos in (first, second)} - {"", "u"}) < 2
+
+
+def check(graph: Graph, edge: Edge, source_pos: str, target_pos: str) -> Violation | None:
+    """Why a canonical `edge` may not be added to `graph`, or None if it may."""
+    source, kind, target = edge
+    if source == target:
+        return Violation(Fault.SELF_LOOP)
+    if edge in graph:
+        return Violation(Fault.KNOWN)
+    if kind in PARENT_TYPES and not same_part_of_speech(source_pos, target_pos):
+        return Violation(Fault.PART_OF_SPEECH)
+    if path := closed_cycle(graph, edge):
+        return Violation(Fault.CYCLE, path)
+    if path := graph.chain(source, chain_types(kind), target):
+        return Violation(Fault.IMPLIED, path)
+    return None
+
+
+def closed_cycle(graph: Graph, edge: Edge) -> tuple[str, ...]:
+    """The path from the target back to the source that `edge` would close, or ()."""
+    source, kind, target = edge
+    if kind.startswith(("holo", "domain_")) and canonical(target, kind, source) in graph:
+        return target, source
+    return graph.chain(target, chain_types(kind), source)
+
+
+def cycles(graph: Graph) -> list[tuple[str, ...]]:
+    """One closed path for each knot of synsets that are their own ancestors."""
+    has_children = {target for _, kind, target in graph if kind in PARENT_TYPES}
+    inner = networkx.DiGraph(
+        (source, parent) for source in has_children for parent in graph.parents(source)
+    )
+    knots = [min(knot) for knot in networkx.strongly_connected_components(inner) if len(knot) > 1]
+    return [graph.chain(start, PARENT_TYPES, start) for start in sorted(knots)]
+
+
+def redundant_links(graph: Graph) -> list[Edge]:
+    """Parent links that a longer chain already implies."""
+    return [
+        (source, kind, target)
+        for source, kind, target in graph
+        if kind in PARENT_TYPES
+        and any(target in graph.ancestors(p) for p in graph.parents(source) if p != target)
+    ]
