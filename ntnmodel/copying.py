@@ -1,0 +1,92 @@
+"""The candidates that a join over the ILI finds. No torch here, so they can be published first."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+from ntnmodel.lexicon import Lexicon
+from ntnmodel.records import Evidence, Proposal, Wordnet
+from ntnmodel.relations import PARENT_TYPES, Edge
+
+
+def copy_and_bridge(wordnets: Sequence[Wordnet]) -> list[Proposal]:
+    """Every copied and bridged candidate, unscored, each wordnet's most useful first."""
+    return join([Lexicon(wordnet) for wordnet in wordnets])
+
+
+def join(lexicons: Sequence[Lexicon]) -> list[Proposal]:
+    proposals: list[Proposal] = []
+    for lexicon in lexicons:
+        if not lexicon.wordnet.is_reference:
+            others = [other for other in lexicons if other is not lexicon]
+            found = [*_copies(lexicon, others), *_bridges(lexicon, others)]
+            found = [proposal for proposal in found if lexicon.allows(proposal.edge)]
+            proposals += one_per_pair(sorted(found, key=lambda each: _usefulness(each, lexicon)))
+    return proposals
+
+
+def one_per_pair(proposals: Sequence[Proposal]) -> list[Proposal]:
+    """One wordnet's proposals, less those that repeat or reverse an earlier one."""
+    seen: set[tuple[str, frozenset[str]]] = set()
+    kept = []
+    for proposal in proposals:
+        source, kind, target = proposal.edge
+        pair = "parent" if kind in PARENT_TYPES else kind, frozenset((source, target))
+        if pair not in seen:
+            seen.add(pair)
+            kept.append(proposal)
+    return kept
+
+
+def _copies(lexicon: Lexicon, others: Sequence[Lexicon]) -> list[Proposal]:
+    found: dict[Edge, Evidence] = {}
+    for other in others:
+        for edge in dict.fromkeys(lexicon.translate(other.wordnet.relations, other)):
+            found.setdefault(edge, {}).setdefault("attested_in", []).append(other.id)
+        for edge in dict.fromkeys(lexicon.translate(other.accepted, other)):
+            found.setdefault(edge, {}).setdefault("accepted_in", []).append(other.id)
+    return [Proposal(lexicon.id, edge, "copied", None, why) for edge, why in found.items()]
+
+
+def _bridges(lexicon: Lexicon, others: Sequence[Lexicon]) -> Iterator[Proposal]:
+    reference = next((each for each in others if each.id == lexicon.wordnet.reference), None)
+    if reference is None:
+        return
+    for synset, ili in lexicon.ili_of.items():
+        if ili in reference.synset_of:
+            for kind, target, skipped in _climb(reference.synset_of[ili], reference, lexicon):
+                evidence: Evidence = {"skipped": skipped}
+                yield Proposal(lexicon.id, (synset, kind, target), "bridged", None, evidence)
+
+
+def _climb(start: str, reference: Lexicon, here: Lexicon) -> Iterator[tuple[str, str, list[str]]]:
+    """(type, synset here, concepts passed over) for the nearest ancestors that have a synset."""
+    todo = deque(
+        (kind, parent, list[str]())
+        for kind, parent in reference.known.outgoing(start)
+        if kind in PARENT_TYPES
+    )
+    seen = set()
+    while todo:
+        kind, at, skipped = todo.popleft()
+        if at in seen:
+            continue
+        seen.add(at)
+        ili = reference.ili_of.get(at, "")
+        if ili not in here.synset_of:
+            passed = [*skipped, ili or at]
+            todo.extend((kind, parent, passed) for parent in reference.known.parents(at))
+        elif skipped:
+            yield kind, here.synset_of[ili], skipped
+
+
+def _usefulness(proposal: Proposal, lexicon: Lexicon) -> tuple[bool, int, int, int, Edge]:
+    """Parents for synsets with none, then short bridges, wide support and large subtrees."""
+    source, kind, _ = proposal.edge
+    evidence = proposal.evidence
+    return (
+        kind not in PARENT_TYPES or bool(lexicon.known.parents(source)),
+        len(evidence.get("skipped", ())),
+        -len(evidence.get("attested_in", ())) - len(evidence.get("accepted_in", ())),
+        -len(lexicon.known.children(source)),
+        proposal.edge,
+    )
