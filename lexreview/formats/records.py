@@ -1,8 +1,19 @@
 """The plain records that every wordnet reader yields."""
 
+from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from ntnmodel.relations import Edge
+
+FINDINGS_KEPT = 1000
+"""Of each code; the rest are only counted."""
+
+GAP_NOTE = "lexical gap"
+"""Marks a tab file's gaps in the WN-LMF written from it."""
+
+Princeton = Callable[[], Mapping[str, str]]
+"""Gives the ILI of each WordNet 3.0 synset, by its `08276720-n`; called only when needed."""
 
 
 class FormatError(Exception):
@@ -48,3 +59,41 @@ class Lexicon:
     findings: list[Finding] = field(default_factory=list)
     extends: tuple[str, str] | None = None
     """The id and version of an extension's base."""
+    finding_counts: Counter[str] = field(default_factory=Counter)
+    gaps: list[SynsetRecord] = field(default_factory=list)
+    """Concepts that a tab file says have no word. They are exported, but not reviewed."""
+    member: str = ""
+    """The name of its file inside an archive."""
+    digest: str = ""
+    """The SHA-256 of the unpacked source, so the same under any compression."""
+    entries: dict[str, str] = field(default_factory=dict)
+    """The lemma of each LexicalEntry id, which an extension's senses may refer to."""
+    external: list[SynsetRecord] = field(default_factory=list)
+    """What an extension adds to its base's synsets."""
+    external_senses: list[tuple[str, str]] = field(default_factory=list)
+    """An extension's (entry id in the base, synset id) pairs."""
+
+    def report(self, code: str, message: str, line: int | None = None) -> None:
+        self.finding_counts[code] += 1
+        if self.finding_counts[code] <= FINDINGS_KEPT:
+            self.findings.append(Finding(code, message, line))
+
+    def keep_gap(self, synset: SynsetRecord, line: int) -> None:
+        self.gaps.append(synset)
+        self.report("lexical_gap", f"{synset.id} has no word in this language", line)
+
+
+@dataclass(frozen=True, slots=True)
+class Addition:
+    """A relation to write, with its provenance."""
+
+    edge: Edge
+    contributor: str = ""
+    date: str = ""
+    source: str = ""
+    note: str = ""
+
+
+def princeton_key(reference: str) -> str:
+    """Sources disagree on whether a satellite is `-s` or `-a`; the offset is the same."""
+    return reference[:-1] + "a" if reference.endswith("-s") else reference

@@ -1,0 +1,130 @@
+"""Files inside .gz, .xz, .zip and .tar.*, told by their first bytes and unpacked within limits."""
+
+import gzip
+import io
+import lzma
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from lexreview.formats.records import FormatError
+
+MB = 1024 * 1024
+MAX_FILE_BYTES = 512 * MB
+MAX_UNPACKED_BYTES = 1024 * MB
+MAX_MEMBERS = 10_000
+# Wordnets shrink 5 to 30 times. The ratio refuses a bomb long before the size limit would.
+MAX_RATIO = 200
+RATIO_APPLIES_FROM = 64 * MB
+
+_GZIP, _XZ, _ZIP = b"\x1f\x8b", b"\xfd7zXZ", b"PK"
+_DAMAGE = (
+    EOFError,
+    gzip.BadGzipFile,
+    lzma.LZMAError,
+    zlib.error,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    RuntimeError,  # zipfile's word for a password or an unknown method
+)
+
+
+class _Budget:
+    """The bytes that one file may still unpack to."""
+
+    def __init__(self, packed: int) -> None:
+        self.limit = min(MAX_UNPACKED_BYTES, max(RATIO_APPLIES_FROM, packed * MAX_RATIO))
+        self.used = 0
+
+    def spend(self, size: int) -> None:
+        self.used += size
+        if self.used > self.limit:
+            raise FormatError(
+                f"it unpacks to more than {self.limit // MB:,} MB; the limit is "
+                f"{MAX_UNPACKED_BYTES // MB:,} MB, or {MAX_RATIO} times the packed size"
+            )
+
+    def read(self, stream: IO[bytes] | io.BufferedIOBase) -> bytes:
+        buffer = io.BytesIO()
+        while chunk := stream.read(4 * MB):
+            self.spend(len(chunk))
+            buffer.write(chunk)
+        return buffer.getvalue()
+
+
+def check_size(size: int, limit: int = MAX_FILE_BYTES) -> None:
+    if size > limit:
+        raise FormatError(f"it is {size // MB:,} MB, over the limit of {limit // MB:,} MB")
+
+
+def unpack(path: Path) -> dict[str, bytes]:
+    """Each file by its name in the archive; a file that is no archive has the name ''."""
+    try:
+        size = path.stat().st_size
+        check_size(size)
+        with path.open("rb") as file:
+            return _unpack(file, _Budget(size))
+    except _DAMAGE as error:
+        raise FormatError(f"the archive is cut short or damaged ({error})") from error
+    except OSError as error:
+        raise FormatError(error.strerror or str(error)) from error
+
+
+def _unpack(file: IO[bytes], budget: _Budget) -> dict[str, bytes]:
+    magic = file.read(8)
+    file.seek(0)
+    if magic.startswith(_ZIP):
+        return dict(_zip_members(file, budget))
+    if magic.startswith((_GZIP, _XZ)):
+        with gzip.open(file) if magic.startswith(_GZIP) else lzma.open(file) as stream:
+            data = budget.read(stream)
+    else:
+        data = file.read()
+    return dict(_tar_members(data)) if data[257:262] == b"ustar" else {"": data}
+
+
+def check_zip(archive: zipfile.ZipFile, packed: int) -> None:
+    """Refuse by the declared sizes, past which zipfile never reads."""
+    _Budget(packed).spend(sum(member.file_size for member in _counted(archive.infolist())))
+
+
+def _zip_members(file: IO[bytes], budget: _Budget) -> Iterator[tuple[str, bytes]]:
+    with zipfile.ZipFile(file) as archive:
+        members = list(_counted(archive.infolist()))
+        budget.spend(sum(member.file_size for member in members))
+        for member in members:
+            if not member.is_dir() and not _is_hidden(member.filename):
+                with archive.open(member) as stream:
+                    yield member.filename, stream.read(member.file_size + 1)
+
+
+def _tar_members(data: bytes) -> Iterator[tuple[str, bytes]]:
+    with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
+        for member in _counted(archive):
+            # Links and sparse files could yield more than the archive holds.
+            if member.isreg() and not member.issparse() and not _is_hidden(member.name):
+                yield member.name, data[member.offset_data : member.offset_data + member.size]
+
+
+def _counted(members: Any) -> Iterator[Any]:
+    for count, member in enumerate(members, 1):
+        if count > MAX_MEMBERS:
+            raise FormatError(f"the archive holds more than the limit of {MAX_MEMBERS:,} files")
+        yield member
+
+
+def _is_hidden(name: str) -> bool:
+    """macOS packs a `._name` beside each file."""
+    return PurePosixPath(name).name.startswith(".")
+
+
+def pack(data: bytes, name: str) -> bytes:
+    """`data` as a file called `name` should hold it. The same input gives the same bytes."""
+    if name.lower().endswith(".gz"):
+        return gzip.compress(data, compresslevel=6, mtime=0)
+    if name.lower().endswith(".xz"):
+        return lzma.compress(data, preset=1)
+    return data

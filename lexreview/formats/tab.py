@@ -1,0 +1,113 @@
+"""The Open Multilingual Wordnet's tab files: lemmas hung on WordNet 3.0's synsets."""
+
+import re
+
+from lexreview.formats import awn, checks
+from lexreview.formats.records import (
+    FormatError,
+    Lexicon,
+    Princeton,
+    SynsetRecord,
+    princeton_key,
+)
+from lexreview.formats.text import decode, unicode_encoding
+
+OMW_VERSION = "1.4"
+ROW = re.compile(r"^[ \"]*\d{1,8}-[nvars][ \"]*\t", re.M | re.I)
+
+_KEY = re.compile(r"\d{1,8}-[nvars]")
+_NOT_WORDS = ("GAP!", "PSEUDOGAP!")
+# OMW names a wordnet by its two-letter code where there is one.
+_TWO_LETTERS = {
+    "als": "sq", "bul": "bg", "cat": "ca", "dan": "da", "deu": "de", "ell": "el", "eng": "en",
+    "eus": "eu", "fas": "fa", "fin": "fi", "fra": "fr", "glg": "gl", "heb": "he", "hrv": "hr",
+    "ind": "id", "isl": "is", "ita": "it", "jpn": "ja", "lit": "lt", "nld": "nl", "nno": "nn",
+    "nob": "nb", "pol": "pl", "por": "pt", "ron": "ro", "slk": "sk", "slv": "sl", "spa": "es",
+    "swe": "sv", "tha": "th",
+}  # fmt: skip
+# Second wordnets of a language, which must not pass for a new release of the first.
+_SIDE_PROJECTS = {"wiktionary": "wikt", "cldr": "cldr"}
+
+
+def read_tab(data: bytes, princeton: Princeton, citation: bytes = b"") -> Lexicon:
+    """`citation` is the citation.bib that OMW keeps beside the file."""
+    lines = re.split(r"\r\n?|\n", decode(data, unicode_encoding(data)))
+    rows = [(number, _cells(line)) for number, line in enumerate(lines, 1) if line.strip()]
+    lexicon = _describe(rows)
+    if citation:
+        lexicon.metadata["citation"] = " ".join(citation.decode(errors="replace").split())
+    ilis = princeton()
+    if not ilis:
+        raise FormatError(
+            "a tab file names the synsets of Princeton WordNet 3.0, which is not here; "
+            "first import NLTK's wordnet.zip or fetch omw-en:1.4"
+        )
+    synsets: dict[str, SynsetRecord] = {}
+    first_lines: dict[str, int] = {}
+    for number, cells in rows:
+        if cells[0].startswith("#"):
+            continue
+        if len(cells) < 3 or not _KEY.fullmatch(key := cells[0].strip().lower()):
+            lexicon.report("bad_row", f"{cells[0][:60]} lacks its synset, kind or text", number)
+            continue
+        key = key.zfill(10)
+        if key not in synsets:
+            ili = ilis.get(princeton_key(key), "")
+            synsets[key] = SynsetRecord(f"{lexicon.id}-{key}", key[-1], ili)
+            first_lines[synsets[key].id] = number
+        if not _add(synsets[key], cells):
+            lexicon.report("bad_row", f"{key} has a row of the unknown kind {cells[1]!r}", number)
+    if not any(synset.lemmas for synset in synsets.values()):
+        raise FormatError(f"line {rows[-1][0]}: not a wordnet: no row gives a lemma")
+    for synset in synsets.values():
+        if synset.lemmas:
+            lexicon.synsets.append(synset)
+        else:
+            lexicon.keep_gap(synset, first_lines[synset.id])
+    checks.check_synsets(lexicon, first_lines)
+    return lexicon
+
+
+def _cells(line: str) -> list[str]:
+    """A spreadsheet pads rows with empty cells, and wraps some cells in quotes."""
+    return [
+        cell[1:-1].replace('""', '"') if re.fullmatch(r'"([^"]|"")*"', cell) else cell
+        for cell in line.rstrip("\t ").split("\t")
+    ]
+
+
+def _describe(rows: list[tuple[int, list[str]]]) -> Lexicon:
+    """From the header `# label, language, address, licence`, else from the rows' `arb:lemma`."""
+    headers = (cells for _, cells in rows if cells[0].startswith("#") and len(cells) > 1)
+    label, code, url, licence = (cell.strip("# ") for cell in [*next(headers, []), *[""] * 4][:4])
+    kinds = (cells[1] for _, cells in rows if len(cells) > 2 and ":lemma" in cells[1].lower())
+    code = (code or next(kinds, "").split(":")[0]).strip().lower()
+    if not re.fullmatch(r"[a-z]{2,3}(-\w+)*", code):
+        raise FormatError("line 1: the language is not named; expected `# label<tab>language`")
+    language = _TWO_LETTERS.get(code, code)
+    metadata = {"url": url, "license": licence}
+    return Lexicon(_omw_id(label, language), label or code, language, OMW_VERSION, "tab", metadata)
+
+
+def _omw_id(label: str, language: str) -> str:
+    if label.lower() == "italwordnet":
+        return "omw-iwn"
+    # OMW has no German but Wiktionary's.
+    if (project := _SIDE_PROJECTS.get(label.lower())) and (project, language) != ("wikt", "de"):
+        return f"omw-{language}-{project}"
+    return f"omw-{language}"
+
+
+def _add(synset: SynsetRecord, cells: list[str]) -> bool:
+    kind, text = cells[1].strip().lower().rpartition(":")[2], cells[-1].strip()
+    if kind == "lemma":
+        texts, text = synset.lemmas, cells[2].strip()
+    elif kind in ("def", "exe"):
+        texts = synset.definitions if kind == "def" else synset.examples
+    elif form := awn.form_kind(kind):
+        texts = synset.roots if form == "root" else synset.plurals
+    else:
+        return False
+    if text and text not in _NOT_WORDS and text not in texts:
+        texts.append(text)
+    return True
