@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-import networkx
-
 from ntnmodel.relations import PARENT_TYPES, Edge, canonical
 
+Kinds = tuple[str, ...]
 Links = tuple[tuple[str, str], ...]
 """(type, synset at the other end) pairs."""
 
@@ -69,22 +68,22 @@ class Graph:
     def incoming(self, synset: str) -> Links:
         return self._incoming.get(synset, ())
 
-    def parents(self, synset: str) -> list[str]:
-        return [other for kind, other in self.outgoing(synset) if kind in PARENT_TYPES]
+    def parents(self, synset: str, kinds: Kinds = PARENT_TYPES) -> list[str]:
+        return [other for kind, other in self.outgoing(synset) if kind in kinds]
 
-    def children(self, synset: str) -> list[str]:
-        return [other for kind, other in self.incoming(synset) if kind in PARENT_TYPES]
+    def children(self, synset: str, kinds: Kinds = PARENT_TYPES) -> list[str]:
+        return [other for kind, other in self.incoming(synset) if kind in kinds]
 
-    def ancestors(self, synset: str) -> dict[str, str]:
+    def ancestors(self, synset: str, kinds: Kinds = PARENT_TYPES) -> dict[str, str]:
         """Each ancestor, nearest first, with the synset through which it was reached."""
-        return _reach(synset, self.parents)
+        return _reach(synset, self.parents, kinds)
 
-    def descendants(self, synset: str) -> dict[str, str]:
-        return _reach(synset, self.children)
+    def descendants(self, synset: str, kinds: Kinds = PARENT_TYPES) -> dict[str, str]:
+        return _reach(synset, self.children, kinds)
 
-    def chain(self, start: str, kinds: tuple[str, ...], end: str) -> tuple[str, ...]:
+    def chain(self, start: str, kinds: Kinds, end: str) -> tuple[str, ...]:
         """The shortest path from `start` to `end` along `kinds`, or () if there is none."""
-        via = _reach(start, lambda at: [to for kind, to in self.outgoing(at) if kind in kinds])
+        via = self.ancestors(start, kinds)
         if end not in via:
             return ()
         path = [end, via[end]]
@@ -93,19 +92,19 @@ class Graph:
         return tuple(reversed(path))
 
 
-def _reach(start: str, step: Callable[[str], list[str]]) -> dict[str, str]:
+def _reach(start: str, step: Callable[[str, Kinds], list[str]], kinds: Kinds) -> dict[str, str]:
     via: dict[str, str] = {}
     todo = deque([start])
     while todo:
         at = todo.popleft()
-        for found in step(at):
+        for found in step(at, kinds):
             if found not in via:
                 via[found] = at
                 todo.append(found)
     return via
 
 
-def chain_types(kind: str) -> tuple[str, ...]:
+def chain_types(kind: str) -> Kinds:
     """The types whose chains imply `kind` and must not loop; () where it does not chain."""
     if kind in PARENT_TYPES:
         return PARENT_TYPES
@@ -143,6 +142,8 @@ def closed_cycle(graph: Graph, edge: Edge) -> tuple[str, ...]:
 
 def cycles(graph: Graph) -> list[tuple[str, ...]]:
     """One closed path for each knot of synsets that are their own ancestors."""
+    import networkx  # Slow to import, and most processes never look for cycles.
+
     has_children = {target for _, kind, target in graph if kind in PARENT_TYPES}
     inner = networkx.DiGraph(
         (source, parent) for source in has_children for parent in graph.parents(source)

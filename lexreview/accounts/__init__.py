@@ -1,0 +1,1 @@
+"""People, their one-time links, and the audit trail."""

@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class LexReviewConfig(AppConfig):
+    name = "lexreview"
+
+    def ready(self) -> None:
+        from lexreview import lookups  # noqa: F401

@@ -1,0 +1,1 @@
+"""One way to run long work on Celery: progress, cancel, recovery."""

@@ -1,0 +1,111 @@
+"""Starting, cancelling and recovering jobs."""
+
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from lexreview.accounts.models import User
+from lexreview.accounts.people import require_admin
+from lexreview.celery_app import app
+from lexreview.errors import Refusal
+from lexreview.jobs.models import ACTIVE, Job, Queue, State
+
+logger = logging.getLogger(__name__)
+
+STALE_AFTER = timedelta(seconds=30)
+MOST_CRASHES = 3
+
+
+def create_job(
+    user: User | None,
+    kind: str,
+    work: Callable[..., Any],
+    arguments: dict[str, Any] | None = None,
+    *,
+    queue: Queue = Queue.SHORT,
+    is_exclusive: bool = False,
+) -> Job:
+    """Have a worker call `work(context, **arguments)`, which must be safe to run again.
+
+    Its return value becomes the job's result. A FOREGROUND job waits for `run_in_foreground`.
+    """
+    try:
+        with transaction.atomic():
+            job = Job.objects.create(
+                user=user,
+                kind=kind,
+                work=f"{work.__module__}.{work.__name__}",
+                arguments=arguments or {},
+                queue=queue,
+                is_exclusive=is_exclusive,
+            )
+    except IntegrityError as error:
+        raise Refusal(_("This is already under way. Wait for it, or cancel it.")) from error
+    transaction.on_commit(lambda: send(job))
+    return job
+
+
+def send(job: Job) -> None:
+    if job.queue == Queue.FOREGROUND:
+        return
+    try:
+        app.send_task(
+            "lexreview.jobs.tasks.run_job", (job.pk, job.attempt), queue=job.queue, retry=False
+        )
+    except Exception as error:  # Each broker has errors of its own; `recover_jobs` sends again.
+        logger.warning("Job %s waits for the broker: %s", job.pk, error)
+
+
+def claim(job: Job) -> bool:
+    now = timezone.now()
+    return job.change(State.QUEUED, state=State.RUNNING, started_at=now, heard_at=now, stages=[])
+
+
+def heartbeat(job: Job) -> bool:
+    return job.change(State.RUNNING, heard_at=timezone.now())
+
+
+def fail(job: Job, cause: str) -> None:
+    job.change(State.RUNNING, state=State.FAILED, error=cause, finished_at=timezone.now())
+
+
+def cancel_job(user: User | None, job: Job) -> None:
+    require_admin(user)
+    active = Job.objects.filter(pk=job.pk, state__in=ACTIVE)
+    active.update(state=State.CANCELLED, finished_at=timezone.now())
+
+
+def retry(job: Job, crash: str = "") -> None:
+    """Queue a new attempt of an interrupted job, unless it keeps crashing."""
+    crashes = job.crashes + bool(crash)
+    if job.queue == Queue.FOREGROUND or crashes >= MOST_CRASHES:
+        fail(job, crash)
+    elif job.change(State.RUNNING, state=State.QUEUED, attempt=job.attempt + 1, crashes=crashes):
+        job.attempt += 1
+        send(job)
+
+
+def recover_jobs(resend_after: timedelta = STALE_AFTER) -> None:
+    """Retry jobs whose worker fell silent, and resend messages that may have been lost."""
+    now = timezone.now()
+    for job in Job.objects.filter(state=State.RUNNING, heard_at__lt=now - STALE_AFTER):
+        retry(job, "The process that ran it stopped answering.")
+    for job in Job.objects.filter(state=State.QUEUED, heard_at__lt=now - resend_after):
+        job.change(State.QUEUED, heard_at=now)
+        send(job)
+
+
+def resume_jobs() -> None:
+    """At a start: wake workers for all that is waiting."""
+    if settings.CELERY_BROKER_URL.startswith("sqla+"):
+        # Processes that start together would race to create the embedded broker's tables.
+        with app.connection_for_write() as broker:
+            for queue in (Queue.TRAINING, Queue.SHORT):
+                broker.default_channel.queue_declare(queue.value)
+    recover_jobs(resend_after=timedelta(0))

@@ -1,0 +1,28 @@
+"""Child processes that end with their parent, even when it is killed outright."""
+
+import os
+import subprocess
+import sys
+import threading
+from typing import Any
+
+_FLAG = "LEXREVIEW_LIFELINE"
+
+
+def spawn(*arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
+    """Start a `lexreview` command whose standard input is a pipe from this process."""
+    command = [sys.executable, "-m", "lexreview", *arguments]
+    return subprocess.Popen(
+        command, stdin=subprocess.PIPE, env=os.environ | {_FLAG: "1"}, **options
+    )
+
+
+def exit_with_parent() -> None:
+    """In a process started by `spawn`, exit as soon as that pipe closes."""
+    if os.environ.pop(_FLAG, ""):
+        threading.Thread(target=_wait_then_exit, daemon=True).start()
+
+
+def _wait_then_exit() -> None:
+    os.read(0, 1)
+    os._exit(1)

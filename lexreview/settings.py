@@ -1,0 +1,148 @@
+"""Django's and Celery's settings. What a site may change comes from the environment."""
+
+import os
+from typing import Any
+
+import dj_database_url
+
+from lexreview import datafolder
+
+DATA = datafolder.data_folder()
+ASSETS = datafolder.PACKAGE if datafolder.IS_INSTALLED else datafolder.PACKAGE.parent
+
+SECRET_KEY = os.environ.get("LEXREVIEW_SECRET_KEY") or datafolder.secret_key(DATA)
+DEBUG = False
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+SITE_URL = os.environ.get("LEXREVIEW_URL", "").rstrip("/")
+
+INSTALLED_APPS = [
+    "lexreview",
+    "lexreview.accounts",
+    "lexreview.jobs",
+    "lexreview.wordnets",
+    "lexreview.review",
+    "lexreview.training",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django_celery_beat",
+    "django_htmx",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "lexreview.pages.middleware.LoginMiddleware",
+    "lexreview.pages.middleware.RefusalMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+ROOT_URLCONF = "lexreview.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": ["django.templatetags.i18n", "lexreview.pages.tags"],
+        },
+    }
+]
+
+# Database
+
+_SQLITE = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA / "lexreview.sqlite3"}
+_DATABASE_URL = os.environ.get("DATABASE_URL")
+_database: dict[str, Any] = dict(dj_database_url.parse(_DATABASE_URL) if _DATABASE_URL else _SQLITE)
+_database |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+if _database["ENGINE"] == _SQLITE["ENGINE"]:
+    # IMMEDIATE makes writers wait their turn where they would fail; FULL makes a commit durable.
+    _database["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    }
+DATABASES = {"default": _database}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# People
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = "home"
+LOGOUT_REDIRECT_URL = "login"
+# Cookies ignore ports, so Django's default names would clash with other local sites.
+SESSION_COOKIE_NAME = "lexreview_session"
+CSRF_COOKIE_NAME = "lexreview_csrf"
+LANGUAGE_COOKIE_NAME = "lexreview_language"
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        directive: ["'self'"]
+        for directive in ("default-src", "base-uri", "form-action", "frame-ancestors")
+    }
+}
+
+# Language and files
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("ar", "العربية"), ("de", "Deutsch"), ("it", "Italiano")]
+TIME_ZONE = "UTC"
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+MEDIA_ROOT = DATA / "files"
+ENCODINGS_FOLDER = DATA / "encodings"
+ENCODER = os.environ.get("LEXREVIEW_ENCODER", "")
+
+# Celery. A job's row is the truth and a message only wakes a worker, so none needs a result.
+
+EMBEDDED_BROKER = DATA / "broker.sqlite3"
+CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or f"sqla+sqlite:///{EMBEDDED_BROKER}"
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_DEFAULT_QUEUE = "short"
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
+CELERY_BEAT_SCHEDULE = {
+    "recover jobs": {
+        "task": "lexreview.jobs.tasks.tick",
+        "schedule": 10,
+        "options": {"expire_seconds": 10},
+    }
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        # Below ERROR these log each 404, whose path may be a one-time link, and each busy moment.
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

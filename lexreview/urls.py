@@ -1,0 +1,18 @@
+from django.contrib.auth.decorators import login_not_required
+from django.urls import include, path
+from django.views.i18n import set_language
+
+from lexreview.pages import home, jobs, login
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("login/", login.log_in, name="login"),
+    path("logout/", login.log_out, name="logout"),
+    path("link/<str:token>/", login.use_link, name="link"),
+    path("language/", login_not_required(set_language), name="set_language"),
+    path("jobs/<int:pk>/", jobs.progress, name="job"),
+    path("jobs/<int:pk>/cancel/", jobs.cancel, name="cancel_job"),
+    path("", include("lexreview.pages.desk.urls")),
+    path("", include("lexreview.pages.files.urls")),
+    path("", include("lexreview.pages.team.urls")),
+]
