@@ -1,0 +1,1 @@
+"""Candidates, the queue, verdicts, decisions and flags."""

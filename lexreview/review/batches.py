@@ -1,0 +1,143 @@
+"""Writing a batch of candidates, unseen, and publishing it."""
+
+import json
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from lexreview.accounts.models import User
+from lexreview.accounts.people import require_admin
+from lexreview.bulk import delete_rows, insert_rows
+from lexreview.errors import Refusal
+from lexreview.review import statuses
+from lexreview.review.choices import Origin, Outcome, Status
+from lexreview.review.known import known_relations
+from lexreview.review.locking import live_batch, locked
+from lexreview.review.models import Batch, Candidate, Decision, candidate_key
+from lexreview.wordnets.models import Wordnet
+from lexreview.wordnets.synsets import parts_of_speech
+from ntnmodel.records import Proposal
+
+_COLUMNS = (
+    *("key", "source", "type", "target", "origin", "status", "rank", "confidence", "evidence"),
+    *("pos", "skipped", "batch_id", "wordnet_id", "run_number"),
+)
+
+
+class Overtaken(Refusal):
+    """A wordnet was imported anew after these candidates were made from it."""
+
+
+def stage_batch(
+    wordnet: Wordnet,
+    proposals: Iterable[Proposal],
+    *,
+    run_number: int | None = None,
+    floor: float | None = None,
+) -> Batch:
+    """Write proposals for `wordnet.release`, best first. A batch with no floor is unscored."""
+    now = Wordnet.objects.select_related("reference").get(pk=wordnet.pk)
+    batch = Batch.objects.create(
+        wordnet=wordnet,
+        release_id=wordnet.current_release_id,
+        run_number=run_number,
+        is_scored=floor is not None,
+        floor=floor or 0,
+        revision=now.revision,
+    )
+    ranked = sorted(proposals, key=lambda proposal: -(proposal.confidence or 0))
+    heads = [(candidate_key(wordnet, p.edge), *p.edge, p.origin) for p in ranked]
+    computed = statuses.compute_statuses(now, known_relations(now), heads)
+    pos = parts_of_speech(wordnet, (proposal.edge[0] for proposal in ranked))
+    rows = (
+        (
+            *(*head, status.value, rank, proposal.confidence, json.dumps(proposal.evidence)),
+            pos[proposal.edge[0]],
+            next(iter(proposal.evidence.get("skipped", ())), ""),
+            *(batch.pk, wordnet.pk, run_number),
+        )
+        for rank, (proposal, head, status) in enumerate(
+            zip(ranked, heads, computed, strict=True), 1
+        )
+    )
+    insert_rows(Candidate, _COLUMNS, rows)
+    return batch
+
+
+def publish_batch(user: User | None, *batches: Batch) -> None:
+    """Make the batches live together, taking in the verdicts given since they were written."""
+    require_admin(user)
+    with ExitStack() as locks:
+        for batch in sorted(batches, key=lambda batch: batch.wordnet_id):
+            wordnet = locks.enter_context(locked(batch.wordnet))
+            if wordnet.release_id != batch.release_id:
+                message = _("%(wordnet)s was imported anew since these candidates were made.")
+                raise Overtaken(message % {"wordnet": wordnet.key})
+            _catch_up(wordnet, batch)
+        published = Batch.objects.filter(pk__in=[batch.pk for batch in batches])
+        published.update(published_at=timezone.now())
+
+
+def _catch_up(wordnet: Wordnet, batch: Batch) -> None:
+    decisions = Decision.objects.filter(wordnet=wordnet)
+    _add_missing(wordnet, batch, list(decisions.filter(outcome=Outcome.PENDING)))
+    if wordnet.revision == batch.revision:
+        return
+    known = known_relations(wordnet)
+    edges = [decision.edge for decision in decisions.filter(revision__gt=batch.revision)]
+    # With those since withdrawn put back, it reaches all that any of them ever reached.
+    widest = known.graph.copy()
+    for edge in edges[: statuses.MOST_EDGES]:
+        widest.add(edge)
+    marked = list(wordnet.marks.values_list("synset", flat=True))
+    for candidates in (
+        *statuses.affected_candidates(batch, edges, [widest]),
+        *statuses.marked_candidates(batch, marked),
+    ):
+        statuses.refresh_statuses(wordnet, known, candidates)
+
+
+def requeue(wordnet: Wordnet, decisions: Sequence[Decision]) -> None:
+    """Put undecided candidates back in the live batch, though its run did not propose them."""
+    wanted = [d for d in decisions if (d.origin, d.outcome) != (Origin.PERSON, Outcome.OPEN)]
+    if wanted:
+        batch = live_batch(wordnet) or Batch.objects.create(
+            wordnet=wordnet,
+            release_id=wordnet.current_release_id,
+            revision=wordnet.revision,
+            published_at=timezone.now(),
+        )
+        _add_missing(wordnet, batch, wanted)
+
+
+def _add_missing(wordnet: Wordnet, batch: Batch, decisions: Sequence[Decision]) -> None:
+    pos = parts_of_speech(wordnet, (end for d in decisions for end in (d.source, d.target)))
+    Candidate.objects.bulk_create(
+        [
+            Candidate(
+                **decision.proposal_fields(),
+                batch=batch,
+                evidence=decision.evidence,
+                pos=pos[decision.source],
+                skipped=next(iter(decision.evidence.get("skipped", ())), ""),
+                rank=0,
+                status=Status.OPEN,
+            )
+            for decision in decisions
+            if decision.source in pos and decision.target in pos
+        ],
+        ignore_conflicts=True,
+    )
+    added = batch.candidates.filter(key__among=[decision.key for decision in decisions])
+    statuses.refresh_statuses(wordnet, known_relations(wordnet), added)
+
+
+def delete_batches(batches: QuerySet[Batch]) -> None:
+    """Delete those of `batches` that are not live."""
+    for batch in batches.select_related("wordnet"):
+        if batch != live_batch(batch.wordnet):
+            delete_rows(batch.candidates.all())
+            batch.delete()

@@ -1,0 +1,65 @@
+"""Narrowing a wordnet's open candidates."""
+
+from dataclasses import dataclass
+
+from django.db.models import Q, QuerySet
+
+from lexreview.review.choices import Status
+from lexreview.review.known import known_relations
+from lexreview.review.locking import live_batch
+from lexreview.review.models import Batch, Candidate
+from lexreview.wordnets.models import Wordnet
+from ntnmodel.relations import PARENT_TYPES
+
+ANY_PARENT = "parent"
+
+
+@dataclass(frozen=True)
+class Filters:
+    relation: str = ""
+    """A WN-LMF type, or `parent` for hypernym and instance together."""
+    origin: str = ""
+    pos: str = ""
+    min_confidence: float | None = None
+    """None stands for the run's floor."""
+    max_confidence: float | None = None
+    branch: str = ""
+    """A synset: only candidates at or below it, or that would put a synset there."""
+    skipped: str = ""
+    """A concept: only bridges over it."""
+    synset: str = ""
+    """Only candidates from this synset."""
+
+
+EVERYTHING = Filters(min_confidence=0)
+
+
+def open_candidates(wordnet: Wordnet, filters: Filters = EVERYTHING) -> QuerySet[Candidate]:
+    """The live batch's open candidates, best first."""
+    batch = None if wordnet.is_reference else live_batch(wordnet)
+    return filter_batch(wordnet, batch, filters) if batch else Candidate.objects.none()
+
+
+def filter_batch(wordnet: Wordnet, batch: Batch, filters: Filters) -> QuerySet[Candidate]:
+    exact = {
+        "origin": filters.origin,
+        "pos": filters.pos,
+        "skipped": filters.skipped,
+        "source": filters.synset,
+    }
+    found = batch.candidates.filter(status=Status.OPEN, **{k: v for k, v in exact.items() if v})
+    if filters.relation:
+        kinds = PARENT_TYPES if filters.relation == ANY_PARENT else [filters.relation]
+        found = found.filter(type__in=kinds)
+    if filters.min_confidence is None:
+        found = found.filter(Q(confidence__gte=batch.floor) | Q(confidence=None) | Q(rank=0))
+    elif filters.min_confidence > 0:
+        found = found.filter(confidence__gte=filters.min_confidence)
+    if filters.max_confidence is not None:
+        found = found.filter(confidence__lte=filters.max_confidence)
+    if filters.branch:
+        branch = {filters.branch, *known_relations(wordnet).graph.descendants(filters.branch)}
+        found = found.filter(
+            Q(source__among=branch) | Q(type__in=PARENT_TYPES, target__among=branch)
+        )
+    return found.order_by("rank", "pk")

@@ -1,0 +1,64 @@
+"""The known relations of a wordnet: in the file, inherited or accepted."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from lexreview.review.choices import Outcome
+from lexreview.review.models import Decision
+from lexreview.wordnets.graphs import BaseGraph, base_graph, inherited_release
+from lexreview.wordnets.models import Wordnet
+from ntnmodel.relations import Edge
+from ntnmodel.rules import Graph
+
+Basis = Literal["file", "inherited", "accepted", "proposed"]
+
+
+@dataclass(frozen=True)
+class Known:
+    """Shared between threads: change only a `copy`."""
+
+    base: BaseGraph
+    graph: Graph
+
+    def copy(self) -> "Known":
+        return Known(self.base, self.graph.copy())
+
+    def basis(self, edge: Edge) -> Basis:
+        if edge in self.base.graph:
+            return "inherited" if edge in self.base.inherited else "file"
+        return "accepted" if edge in self.graph else "proposed"
+
+    def has_accepted_parent(self, synset: str) -> bool:
+        return len(self.graph.parents(synset)) > len(self.base.graph.parents(synset))
+
+    def set_accepted(self, edge: Edge, is_accepted: bool) -> None:
+        if is_accepted:
+            self.graph.add(edge)
+        elif edge not in self.base.graph:
+            self.graph.discard(edge)
+
+
+_latest: dict[int, tuple[object, Known]] = {}
+
+
+def known_relations(wordnet: Wordnet) -> Known:
+    state, known = _latest.get(wordnet.pk, (None, None))
+    if known is not None and state == _state(wordnet):
+        return known
+    base = base_graph(wordnet)
+    known = Known(base, base.graph.copy())
+    accepted = Decision.objects.filter(wordnet=wordnet, outcome=Outcome.ACCEPTED)
+    for edge in accepted.order_by("pk").values_list("source", "type", "target"):
+        known.graph.add(edge)
+    # Under a newer token these rows may be newer too, and must not be kept for the old one.
+    if Wordnet.objects.filter(pk=wordnet.pk, graph_token=wordnet.graph_token).exists():
+        remember(wordnet, known)
+    return known
+
+
+def remember(wordnet: Wordnet, known: Known) -> None:
+    _latest[wordnet.pk] = _state(wordnet), known
+
+
+def _state(wordnet: Wordnet) -> object:
+    return wordnet.graph_token, wordnet.release_id, inherited_release(wordnet)

@@ -1,0 +1,155 @@
+"""Dealing cards: best first, a small share at random, and never one that others hold."""
+
+import random
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from lexreview.accounts.models import User
+from lexreview.review.choices import Answer, Origin, Status
+from lexreview.review.decisions import verdicts_needed
+from lexreview.review.filters import Filters, filter_batch
+from lexreview.review.locking import live_batch, locked
+from lexreview.review.models import Batch, Candidate, Hold, Skip, Verdict, card_of
+from lexreview.wordnets.access import require_role
+from lexreview.wordnets.models import Wordnet
+from ntnmodel.relations import PARENT_TYPES
+
+HOLD_TIME = timedelta(minutes=10)
+SKIP_TIME = timedelta(hours=12)
+RANDOM_SHARE = 0.05
+MOST_RIVALS = 9
+_PAGE = 16
+
+
+@dataclass(frozen=True)
+class Card:
+    rivals: list[Candidate]
+    """Best first. More than one only for the parents of one synset."""
+    lead: Candidate
+    """The one that brought the card up."""
+    is_sampled: bool
+
+
+@dataclass(frozen=True)
+class EmptyQueue:
+    """Why there is no card: the counts of open candidates that were passed over."""
+
+    held_by_others: int = 0
+    skipped: int = 0
+    outside_filters: int = 0
+    has_batch: bool = True
+
+
+def next_card(
+    user: User, wordnet: Wordnet, filters: Filters, prefer: str = ""
+) -> Card | EmptyQueue:
+    """Hold a card for `user`: that of the candidate `prefer`, the one they hold, or the next."""
+    require_role(user, wordnet)
+    with locked(wordnet) as current:
+        batch = None if current.is_reference else live_batch(current)
+        if batch is None:
+            return EmptyQueue(has_batch=False)
+        dealer = _Dealer(user, current, batch)
+        card = dealer.deal(filters, prefer)
+        current.holds.filter(user=user).delete()
+        if card is None:
+            return dealer.explain(filters)
+        current.holds.create(
+            user=user,
+            card=card_of(card.lead.edge),
+            key=card.lead.key,
+            is_sampled=card.is_sampled,
+            expires_at=timezone.now() + HOLD_TIME,
+        )
+        return card
+
+
+def skip_candidates(user: User, wordnet: Wordnet, keys: Iterable[str]) -> None:
+    require_role(user, wordnet)
+    until = timezone.now() + SKIP_TIME
+    Skip.objects.bulk_create(
+        [Skip(wordnet=wordnet, user=user, key=key, expires_at=until) for key in set(keys)],
+        update_conflicts=True,
+        unique_fields=["user", "key"],
+        update_fields=["expires_at"],
+    )
+
+
+def clear_skips(user: User, wordnet: Wordnet, keys: Iterable[str] | None = None) -> None:
+    skips = wordnet.skips.filter(user=user)
+    (skips if keys is None else skips.filter(key__among=keys)).delete()
+
+
+def unanswered(user: User, candidates: QuerySet[Candidate]) -> QuerySet[Candidate]:
+    """Without those that wait only for other people: judged by `user`, or a rival they chose."""
+    own = Verdict.objects.standing().filter(
+        user=user, source=OuterRef("source"), wordnet=OuterRef("wordnet")
+    )
+    chose_parent = own.filter(answer=Answer.ACCEPT, type__in=PARENT_TYPES)
+    is_rival = Q(origin=Origin.MODEL, type__in=PARENT_TYPES)
+    judged = own.filter(key=OuterRef("key"))
+    return candidates.filter(~Exists(judged), ~(is_rival & Exists(chose_parent)))
+
+
+class _Dealer:
+    def __init__(self, user: User, wordnet: Wordnet, batch: Batch) -> None:
+        self.user, self.wordnet, self.batch = user, wordnet, batch
+        holds = list(wordnet.holds.filter(expires_at__gt=timezone.now()))
+        self.own: Hold | None = next((hold for hold in holds if hold.user_id == user.pk), None)
+        self.held = Counter(hold.card for hold in holds if hold != self.own)
+        self.all_open = unanswered(user, batch.candidates.filter(status=Status.OPEN))
+        self.is_skipped = Exists(
+            Skip.objects.filter(user=user, key=OuterRef("key"), expires_at__gt=timezone.now())
+        )
+
+    def deal(self, filters: Filters, prefer: str) -> Card | None:
+        if prefer and (lead := self._first_free(self.all_open.filter(key=prefer))):
+            return self._card(lead, is_sampled=False)
+        queue = self._matching(filters).exclude(self.is_skipped)
+        if self.own and (lead := self._first_free(queue.filter(key=self.own.key))):
+            return self._card(lead, self.own.is_sampled)
+        # Keys are hashes, so the first after a random one is a fair draw from the whole queue.
+        if filters == Filters() and random.random() < RANDOM_SHARE:
+            drawn = queue.filter(key__gte=random.randbytes(10).hex()).order_by("key")
+            if lead := self._first_free(drawn):
+                return self._card(lead, is_sampled=True)
+        lead = self._first_free(queue)
+        return self._card(lead, is_sampled=False) if lead else None
+
+    def explain(self, filters: Filters) -> EmptyQueue:
+        matching = self._matching(filters)
+        total, skipped = matching.count(), matching.filter(self.is_skipped).count()
+        return EmptyQueue(total - skipped, skipped, self.all_open.count() - total)
+
+    def _matching(self, filters: Filters) -> QuerySet[Candidate]:
+        return unanswered(self.user, filter_batch(self.wordnet, self.batch, filters))
+
+    def _first_free(self, candidates: QuerySet[Candidate]) -> Candidate | None:
+        start, size = 0, _PAGE + len(self.held)
+        while page := list(candidates[start : start + size]):
+            if free := next(filter(self._is_free, page), None):
+                return free
+            if len(page) < size:
+                break
+            start += size
+        return None
+
+    def _is_free(self, candidate: Candidate) -> bool:
+        holders = self.held[card_of(candidate.edge)]
+        if not holders:
+            return True
+        wanted = verdicts_needed(self.wordnet, candidate.source) - holders
+        return wanted > 0 and wanted > Verdict.objects.standing().filter(key=candidate.key).count()
+
+    def _card(self, lead: Candidate, is_sampled: bool) -> Card:
+        if lead.type not in PARENT_TYPES:
+            return Card([lead], lead, is_sampled)
+        others = self.all_open.filter(source=lead.source, type__in=PARENT_TYPES).exclude(pk=lead.pk)
+        # Sorted here: asked to sort, SQLite would walk the whole queue's index instead.
+        best = sorted(others, key=lambda rival: rival.rank)[: MOST_RIVALS - 1]
+        return Card(sorted([lead, *best], key=lambda rival: rival.rank), lead, is_sampled)

@@ -1,0 +1,1 @@
+"""Runs and schedules: snapshot, ntnmodel, published candidates."""

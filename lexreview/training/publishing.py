@@ -1,0 +1,47 @@
+"""Which run is live, going back to another, and pruning the rest."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from lexreview.accounts.audit import audit
+from lexreview.accounts.models import User
+from lexreview.errors import Refusal
+from lexreview.review.batches import delete_batches, publish_batch
+from lexreview.review.models import Batch
+from lexreview.training.modelfiles import delete_model
+from lexreview.training.models import Run
+
+KEPT_RUNS = 3
+
+
+def published_runs() -> QuerySet[Run]:
+    """The live run first, then those that were live before it."""
+    return Run.objects.exclude(published_at=None).order_by("-published_at")
+
+
+def live_run() -> Run | None:
+    return published_runs().first()
+
+
+@transaction.atomic
+def publish_run(user: User | None, run: Run) -> None:
+    """Make a run's candidates the queue, and its model the one that the next run starts from."""
+    batches = list(run.batches.select_related("wordnet"))
+    if not batches:
+        raise Refusal(_("This run has no candidates to publish: it failed or was pruned."))
+    publish_batch(user, *batches)
+    run.published_at = timezone.now()
+    run.save(update_fields=["published_at"])
+    audit(user, "run published", f"run {run.pk}")
+
+
+def prune_runs() -> None:
+    """Keep the files and candidates of the last few runs to finish, and to have been live."""
+    finished = Run.objects.exclude(files=[]).order_by("-pk")
+    kept = {run.pk for runs in (finished, published_runs()) for run in runs[:KEPT_RUNS]}
+    for run in finished.exclude(pk__in=kept):
+        run.batches.clear()
+        delete_model(run)
+    delete_batches(Batch.objects.filter(runs=None).exclude(run_number__in=kept))

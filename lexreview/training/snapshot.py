@@ -1,0 +1,82 @@
+"""The database's wordnets and decisions, as the plain records that ntnmodel takes."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Max
+
+from lexreview.review.choices import WITH_ADJUDICATOR, FlagKind, MarkKind, Outcome
+from lexreview.review.models import Decision, Verdict
+from lexreview.wordnets.graphs import base_graph, file_relations, inherited_release
+from lexreview.wordnets.models import Wordnet
+from lexreview.wordnets.synsets import synsets_of
+from ntnmodel import records
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    wordnets: list[Wordnet]
+    records: list[records.Wordnet]
+    summary: dict[str, Any]
+
+
+def imports_now() -> dict[str, list[Any]]:
+    """All that a run's candidates depend on, apart from verdicts."""
+    return _imports(list(Wordnet.objects.live().select_related("reference")))
+
+
+def _imports(wordnets: list[Wordnet]) -> dict[str, list[Any]]:
+    return {w.key: [w.release_id, w.is_reference, w.inherits, w.reference_id] for w in wordnets}
+
+
+def take_snapshot() -> Snapshot:
+    last_verdict = Verdict.objects.aggregate(last=Max("pk"))["last"] or 0
+    wordnets = list(Wordnet.objects.live().select_related("reference"))
+    plain = [_record(wordnet) for wordnet in wordnets]
+    answers = [decision.accepted for record in plain for decision in record.decisions]
+    summary = {
+        "imports": _imports(wordnets),
+        "last_verdict": last_verdict,
+        "accepted": answers.count(True),
+        "rejected": answers.count(False),
+    }
+    return Snapshot(wordnets, plain, summary)
+
+
+def _record(wordnet: Wordnet) -> records.Wordnet:
+    synsets = _synsets(wordnet)
+    present = {synset.id for synset in synsets}
+    decisions = [
+        decision
+        for decision in Decision.objects.filter(wordnet=wordnet).defer("evidence").order_by("pk")
+        if decision.source in present and decision.target in present
+    ]
+    marks = wordnet.marks.filter(withdrawn_at=None).values_list("synset", flat=True)
+    flags = wordnet.flags.filter(closed_at=None).values_list("synset", flat=True)
+    return records.Wordnet(
+        id=wordnet.key,
+        language=wordnet.language,
+        synsets=synsets,
+        relations=file_relations(wordnet.release_id),
+        inherited=sorted(base_graph(wordnet).inherited) if inherited_release(wordnet) else (),
+        is_reference=wordnet.is_reference,
+        reference=wordnet.reference.key if wordnet.reference else "",
+        decisions=[
+            records.Decision(d.edge, d.outcome == Outcome.ACCEPTED, d.reason)
+            for d in decisions
+            if d.outcome in (Outcome.ACCEPTED, Outcome.REJECTED)
+        ],
+        withheld=[decision.edge for decision in decisions if decision.outcome in WITH_ADJUDICATOR],
+        parentless=frozenset(marks.filter(kind=MarkKind.PARENTLESS)) & present,
+        blocked=frozenset(marks.filter(kind=MarkKind.BLOCKED)) & present,
+        bad_links=frozenset(flags.filter(kind=FlagKind.BAD_ILI)) & present,
+    )
+
+
+def _synsets(wordnet: Wordnet) -> list[records.Synset]:
+    columns = ("key", "pos", "lemmas", "concept", "definitions", "roots", "lexfile")
+    rows = synsets_of(wordnet).order_by("pk").values_list(*columns)
+    return [
+        records.Synset(key, pos, lemmas, concept, next(iter(definitions), ""), roots, lexfile)
+        for key, pos, lemmas, concept, definitions, roots, lexfile in rows.iterator()
+    ]

@@ -1,0 +1,1 @@
+"""Synsets, relations and who may review which; import and search."""

@@ -1,0 +1,107 @@
+"""Writing a lexicon's rows, unseen, and then making them the wordnet's release."""
+
+import json
+import uuid
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from django.utils import timezone
+
+from lexreview.accounts.audit import audit
+from lexreview.accounts.models import User
+from lexreview.bulk import insert_rows
+from lexreview.formats.records import Lexicon, SynsetRecord
+from lexreview.wordnets.folding import spellings
+from lexreview.wordnets.models import Relation, Release, SearchKey, Synset, Wordnet
+from ntnmodel.records import Progress
+
+_LISTS = ("lemmas", "roots", "plurals", "definitions", "examples")
+_LONGEST_SEARCH_KEY = 200
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def stage_release(
+    user: User | None, lexicon: Lexicon, original: str, progress: Progress
+) -> Release:
+    """Write the lexicon as a release that nothing reads until `publish_release`."""
+    wordnet, _ = Wordnet.objects.get_or_create(
+        key=lexicon.id, defaults={"label": lexicon.label, "language": lexicon.language}
+    )
+    release = Release.objects.create(
+        wordnet=wordnet,
+        user=user,
+        version=lexicon.version,
+        format=lexicon.format,
+        metadata=lexicon.metadata | {"label": lexicon.label, "language": lexicon.language},
+        original=original,
+        checksum=lexicon.digest,
+        synset_count=len(lexicon.synsets),
+        relation_count=len(lexicon.relations),
+        report={"findings": [asdict(finding) for finding in lexicon.findings]},
+    )
+    stage = f"Importing {lexicon.id}"
+    uses = Counter(synset.ili for synset in lexicon.synsets)
+    concepts = {s.id: s.ili if uses[s.ili] == 1 else "" for s in lexicon.synsets}
+    progress(stage, 0)
+    _write_synsets(release, lexicon, concepts)
+    progress(stage, 0.4)
+    _write_relations(release, lexicon, concepts)
+    progress(stage, 0.6)
+    keys = sorted(key for s in lexicon.synsets for key in _search_keys(s, concepts[s.id]))
+    insert_rows(
+        SearchKey, ("release_id", "text", "kind", "synset"), ((release.pk, *k) for k in keys)
+    )
+    return release
+
+
+def publish_release(user: User | None, wordnet: Wordnet, release: Release) -> None:
+    """Make a staged release the current one. The caller holds the wordnet's lock."""
+    if wordnet.release_id is None:
+        _choose_reference(wordnet, release)
+    wordnet.release, wordnet.graph_token = release, uuid.uuid4()
+    wordnet.label, wordnet.language = release.metadata["label"], release.metadata["language"]
+    wordnet.save()
+    release.published_at = timezone.now()
+    release.save(update_fields=["published_at"])
+    audit(user, "import", wordnet.key, f"version {release.version}")
+
+
+def _choose_reference(wordnet: Wordnet, release: Release) -> None:
+    """The first English wordnet is the reference of all others, whichever came first."""
+    wordnet.reference = Wordnet.objects.live().filter(is_reference=True).first()
+    is_english = release.metadata["language"].lower().split("-")[0] in ("en", "eng")
+    wordnet.is_reference = is_english and wordnet.reference is None and release.relation_count > 0
+    wordnet.inherits = release.relation_count == 0
+    if wordnet.is_reference:
+        Wordnet.objects.reviewed().filter(reference=None).update(reference=wordnet)
+
+
+def _write_synsets(release: Release, lexicon: Lexicon, concepts: dict[str, str]) -> None:
+    rows = (
+        (release.pk, s.id, s.pos, s.ili, concepts[s.id], s.lexfile)  # noqa: RUF005
+        + tuple(_to_json(getattr(s, name)) for name in _LISTS)
+        for s in lexicon.synsets
+    )
+    insert_rows(Synset, ("release_id", "key", "pos", "ili", "concept", "lexfile", *_LISTS), rows)
+
+
+def _write_relations(release: Release, lexicon: Lexicon, concepts: dict[str, str]) -> None:
+    columns = ("release_id", "source", "type", "target", "source_concept", "target_concept")
+    rows = ((release.pk, s, kind, t, concepts[s], concepts[t]) for s, kind, t in lexicon.relations)
+    insert_rows(Relation, columns, rows)
+
+
+def _search_keys(synset: SynsetRecord, concept: str) -> Iterator[tuple[bytes, int, str]]:
+    lemmas = {text for lemma in synset.lemmas for text in spellings(lemma)}
+    forms = {text for form in synset.roots + synset.plurals for text in spellings(form)}
+    later = {text for lemma in lemmas for word in lemma.split()[1:] for text in spellings(word)}
+    kinds = (
+        dict.fromkeys(later, SearchKey.Kind.LATER_WORD)
+        | dict.fromkeys(forms, SearchKey.Kind.FORM)
+        | dict.fromkeys(lemmas, SearchKey.Kind.LEMMA)
+    )
+    if synset.ili and not concept:
+        kinds[synset.ili] = SearchKey.Kind.REPEATED_ILI
+    for text, kind in kinds.items():
+        yield text[:_LONGEST_SEARCH_KEY].encode(), int(kind), synset.id

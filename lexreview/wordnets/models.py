@@ -1,0 +1,143 @@
+import uuid
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from lexreview.accounts.models import User
+
+
+class WordnetQuerySet(models.QuerySet["Wordnet"]):
+    def live(self) -> "WordnetQuerySet":
+        """Those whose first import has been published, in the order of their language codes."""
+        return self.filter(release__isnull=False).order_by("language", "pk")
+
+    def reviewed(self) -> "WordnetQuerySet":
+        return self.live().filter(is_reference=False)
+
+
+class Wordnet(models.Model):
+    """One lexicon across its releases. Its row is also the lock for its decisions."""
+
+    key = models.TextField(unique=True, help_text="The lexicon's id in the user's file.")
+    label = models.TextField()
+    language = models.TextField()
+    release = models.ForeignKey("Release", models.PROTECT, null=True, related_name="+")
+
+    is_reference = models.BooleanField(default=False)
+    inherits = models.BooleanField(default=False)
+    reference = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
+
+    quorum = models.PositiveSmallIntegerField(default=1, help_text="Verdicts per candidate.")
+    quorum_share = models.FloatField(default=1.0, help_text="The share that needs the quorum.")
+    guidelines = models.TextField(blank=True)
+
+    revision = models.PositiveBigIntegerField(default=0, help_text="Counts changes to decisions.")
+    # Random, not counted, so that a cached graph from a rolled-back change is never mistaken.
+    graph_token = models.UUIDField(default=uuid.uuid4)
+
+    objects = WordnetQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(quorum__gte=1, quorum_share__gte=0, quorum_share__lte=1),
+                name="quorum_in_range",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.key
+
+    @property
+    def current_release_id(self) -> int:
+        """For a live wordnet, which always has one."""
+        assert self.release_id is not None
+        return self.release_id
+
+
+class Release(models.Model):
+    """One import of a wordnet. Its rows never change, and are unseen until it is published."""
+
+    wordnet = models.ForeignKey(Wordnet, models.CASCADE, related_name="releases")
+    version = models.TextField()
+    format = models.CharField(max_length=10)
+    metadata = models.JSONField(default=dict)
+    original = models.FileField(upload_to="originals", max_length=255, blank=True)
+    checksum = models.CharField(max_length=64)
+    synset_count = models.PositiveIntegerField()
+    relation_count = models.PositiveIntegerField()
+    report = models.JSONField(default=dict)
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    published_at = models.DateTimeField(null=True)
+
+
+class Synset(models.Model):
+    release = models.ForeignKey(Release, models.CASCADE, related_name="synsets", db_index=False)
+    key = models.TextField(help_text="The synset's id in the user's file.")
+    pos = models.TextField()
+    ili = models.TextField(blank=True)
+    concept = models.TextField(blank=True, help_text="The ILI, unless this release repeats it.")
+    lemmas = models.JSONField(default=list)
+    roots = models.JSONField(default=list)
+    plurals = models.JSONField(default=list)
+    definitions = models.JSONField(default=list)
+    examples = models.JSONField(default=list)
+    lexfile = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["release", "key"], name="one_synset_per_id")]
+        indexes = [models.Index(fields=["release", "concept"])]
+
+
+class Relation(models.Model):
+    """A relation in the file, in its canonical direction."""
+
+    release = models.ForeignKey(Release, models.CASCADE, related_name="relations")
+    source = models.TextField()
+    type = models.TextField()
+    target = models.TextField()
+    # Repeated from the synsets, so that inheriting needs no join.
+    source_concept = models.TextField(blank=True)
+    target_concept = models.TextField(blank=True)
+
+
+class SearchKey(models.Model):
+    """A folded spelling under which a synset is found."""
+
+    class Kind(models.IntegerChoices):
+        LEMMA = 0
+        FORM = 1
+        LATER_WORD = 2
+        REPEATED_ILI = 3
+
+    release = models.ForeignKey(Release, models.CASCADE, related_name="+", db_index=False)
+    # Bytes sort alike in every database and locale, so a prefix is a plain range.
+    text = models.BinaryField()
+    kind = models.PositiveSmallIntegerField(choices=Kind)
+    synset = models.TextField()
+
+    class Meta:
+        indexes = [models.Index(fields=["release", "text"])]
+
+
+class Role(models.TextChoices):
+    LEXICOGRAPHER = "lexicographer", _("Lexicographer")
+    ADJUDICATOR = "adjudicator", _("Adjudicator")
+
+
+class Membership(models.Model):
+    """A person's role in one wordnet or, with no wordnet, in all of them."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    wordnet = models.ForeignKey(Wordnet, models.CASCADE, null=True, related_name="memberships")
+    role = models.CharField(max_length=15, choices=Role)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["user", "wordnet"], name="one_role_per_wordnet"),
+            models.UniqueConstraint(
+                fields=["user"], condition=models.Q(wordnet=None), name="one_role_everywhere"
+            ),
+        ]
