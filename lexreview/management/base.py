@@ -1,0 +1,71 @@
+"""What every command shares: a ready database, progress bars and one-line errors."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+from tqdm import tqdm
+
+from lexreview.jobs.control import create_job
+from lexreview.jobs.models import Job, Queue
+from lexreview.jobs.running import EXPLAINED_ERRORS, run_in_foreground
+
+
+class LexReviewCommand(BaseCommand):
+    requires_system_checks: list[str] = []
+
+    def execute(self, *arguments: Any, **options: Any) -> Any:
+        try:
+            migrate_if_needed()
+            return super().execute(*arguments, **options)
+        except EXPLAINED_ERRORS as error:
+            raise CommandError(_one_line(error)) from error
+        except OperationalError as error:
+            raise CommandError(f"The database cannot be used: {_one_line(error)}") from error
+        except OSError as error:
+            cause = f"{error.filename}: {error.strerror}" if error.filename else error
+            raise CommandError(cause) from error
+        except KeyboardInterrupt:
+            raise CommandError("Interrupted.", returncode=130) from None
+
+    def run_here(self, job: Job) -> Job:
+        """Do a FOREGROUND job, showing its progress."""
+        with progress_bars() as show:
+            return run_in_foreground(job, show)
+
+    def run_as_job(self, kind: str, work: Callable[..., Any], **arguments: Any) -> Any:
+        """Call `work(context, **arguments)` as a job in this process, and return its result."""
+        return self.run_here(create_job(None, kind, work, arguments, queue=Queue.FOREGROUND)).result
+
+
+def _one_line(error: Exception) -> str:
+    return " ".join(str(error).split())
+
+
+def migrate_if_needed() -> None:
+    with FileLock(settings.DATA / "migrate.lock"):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, skip_checks=True)
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[str, float], None]]:
+    """A bar for the current stage on a terminal; elsewhere, a line of output for each stage."""
+    layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}"
+    stages = set()
+    with tqdm(total=1, bar_format=layout, leave=False, disable=None) as bar:
+
+        def show(stage: str, share: float) -> None:
+            if bar.disable and stage not in stages:
+                print(f"{stage}…", flush=True)
+            stages.add(stage)
+            bar.n = share
+            bar.set_description_str(stage)
+
+        yield show

@@ -1,0 +1,20 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from lexreview.jobs.models import Job
+from lexreview.jobs.running import execute
+
+
+class Command(BaseCommand):
+    help = "Used by workers: do the work of a job that has been claimed."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("job", type=int)
+        parser.add_argument("attempt", type=int)
+
+    def handle(self, job: int, attempt: int, **options: Any) -> None:
+        if claimed := Job.objects.filter(pk=job, attempt=attempt).first():
+            execute(claimed)

@@ -1,0 +1,32 @@
+import socket
+import warnings
+from argparse import ArgumentParser
+from typing import Any
+
+from celery.exceptions import SecurityWarning
+from django.core.management import BaseCommand
+
+from lexreview.celery_app import app
+
+
+class Command(BaseCommand):
+    help = "Used by serve: be the web server, one of the workers, or beat."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("part", choices=["web", "training", "short", "beat"])
+        parser.add_argument("--socket", type=int, help="The web server's listening descriptor.")
+
+    def handle(self, part: str, **options: Any) -> None:
+        if part == "web":
+            from lexreview.serving.web import serve_web
+
+            serve_web(socket.socket(fileno=options["socket"]))
+        elif part == "beat":
+            app.start(["--quiet", "beat", "--loglevel=WARNING", "--max-interval=5"])
+        else:
+            # Celery's page about running as root would push the admin's link off the screen.
+            warnings.filterwarnings("ignore", category=SecurityWarning)
+            alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+            named = [f"--queues={part}", f"--hostname={part}@%h"]
+            app.start(["--quiet", "worker", "--pool=solo", "--loglevel=WARNING", *named, *alone])

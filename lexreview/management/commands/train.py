@@ -1,0 +1,52 @@
+from argparse import ArgumentParser, BooleanOptionalAction
+from dataclasses import fields, replace
+from typing import Any
+
+from lexreview.errors import Refusal
+from lexreview.jobs.control import cancel_job, recover_jobs
+from lexreview.jobs.models import Queue, State
+from lexreview.management.base import LexReviewCommand
+from lexreview.training.runs import active_run, default_settings, start_run
+from ntnmodel.settings import Settings
+
+
+class Command(LexReviewCommand):
+    help = "Train one run in the foreground, then publish its candidates."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_settings_options(parser)
+
+    def handle(self, **options: Any) -> None:
+        settings = settings_from(options)
+        recover_jobs()
+        waiting = active_run()
+        # With no worker up, a queued run would block this one for ever.
+        if waiting and waiting.job and waiting.job.state == State.QUEUED:
+            cancel_job(None, waiting.job)
+        run = start_run(None, settings, Queue.FOREGROUND)
+        assert run.job
+        self.run_here(run.job)
+        run.refresh_from_db()
+        for note in run.notes:
+            self.stdout.write(note)
+        for wordnet, counts in run.counts.items():
+            origins = ", ".join(f"{count:,} {origin}" for origin, count in sorted(counts.items()))
+            self.stdout.write(f"{wordnet}: {origins}")
+        ending = f"was not published: {run.regression}" if run.regression else "is published."
+        self.stdout.write(f"Run {run.pk} {ending}")
+
+
+def add_settings_options(parser: ArgumentParser) -> None:
+    for option in fields(Settings):
+        kind = type(option.default)
+        how: dict[str, Any] = {"action": BooleanOptionalAction} if kind is bool else {"type": kind}
+        sentence = f"{option.metadata['help']} Default: {option.default}".replace("%", "%%")
+        parser.add_argument(f"--{option.name.replace('_', '-')}", help=sentence, **how)
+
+
+def settings_from(options: dict[str, Any]) -> Settings:
+    given = {o.name: options[o.name] for o in fields(Settings) if options[o.name] is not None}
+    try:
+        return replace(default_settings(), **given)
+    except ValueError as error:
+        raise Refusal(str(error)) from error

@@ -1,0 +1,1 @@
+"""The htmx pages. They hold no rule of their own."""

@@ -1,0 +1,1 @@
+"""The lexicographer's pages."""

@@ -1,0 +1,70 @@
+"""Template filters that every page has."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import template
+from django.urls import NoReverseMatch, reverse
+from django.utils.formats import number_format
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from lexreview.pages.relation_words import relation_label
+from lexreview.wordnets.languages import language_name, short_code
+
+register = template.Library()
+register.filter(language_name)
+register.filter(relation_label)
+register.filter(short_code)
+
+# Inside an isolate these could still end it early, or reverse the text.
+_DIRECTION_CONTROLS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
+
+
+@register.filter
+def data(text: Any, language: str = "") -> SafeString:
+    """A string of data in `language`, isolated so that it never reorders what is around it."""
+    shown = str(text).translate(_DIRECTION_CONTROLS)
+    return format_html('<bdi lang="{}">{}</bdi>', short_code(language), shown)
+
+
+@register.filter
+def data_list(texts: Iterable[str], language: str) -> SafeString:
+    comma = "، " if short_code(language) == "ar" else ", "
+    joined = format_html_join(
+        comma, "{}", ((text.translate(_DIRECTION_CONTROLS),) for text in texts)
+    )
+    return format_html('<bdi lang="{}">{}</bdi>', short_code(language), joined)
+
+
+@register.filter
+def ident(text: Any) -> SafeString:
+    """An id, ILI or checksum, always left to right."""
+    return format_html(
+        '<bdi class="id" dir="ltr">{}</bdi>', str(text).translate(_DIRECTION_CONTROLS)
+    )
+
+
+@register.filter
+def percent(share: float | None) -> SafeString:
+    """Rounding never makes a certainty of what is not one."""
+    if share is None:
+        return SafeString("–")
+    shown = min(round(share * 100), 100 if share >= 1 else 99)
+    return format_html('<bdi dir="ltr">{}%</bdi>', shown)
+
+
+@register.filter
+def count(number: int) -> str:
+    return number_format(number, force_grouping=True)
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: template.RequestContext, name: str, label: str, *arguments: str) -> str:
+    try:
+        url = reverse(name, args=arguments)
+    except NoReverseMatch:
+        return ""
+    path = context.request.path
+    is_current = path == url or (url != "/" and path.startswith(url))
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, str(is_current).lower(), label)
