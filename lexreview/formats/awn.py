@@ -1,6 +1,7 @@
 """The words of Arabic WordNet's own LMF dialect."""
 
 import re
+from collections.abc import Container
 
 from ntnmodel.relations import TYPES
 
@@ -37,6 +38,11 @@ def _squeezed(name: str) -> str:
 def relation_type(name: str) -> str:
     """The WN-LMF type, or `name` itself if there is none."""
     return _KINDS.get(_squeezed(name), name)
+
+
+def targets(written: str, ids: Container[str]) -> list[str]:
+    """`targets` may list several ids, unless the whole of it is one."""
+    return [written] if written in ids else written.split() or [""]
 
 
 def form_kind(name: str) -> str:

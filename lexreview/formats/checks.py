@@ -17,6 +17,8 @@ def settle_relations(lexicon: Lexicon, written: Iterable[Written], ids: Collecti
         edge = source, kind, target
         if kind not in TYPES:
             lexicon.report("unknown_relation", f"{source} has the unknown type {kind!r}", line)
+            if target in ids:
+                lexicon.unknown_relations.append(edge)
         elif target not in ids:
             lexicon.report("dangling_target", f"{_words(edge)}: no such target here", line)
         elif source == target:
@@ -49,15 +51,23 @@ def check_hierarchy(lexicon: Lexicon, lines: Mapping[Edge, int | None]) -> None:
         lexicon.report("cycle", " → ".join(path), next(filter(None, places), None))
 
 
+def check_new_cycles(lexicon: Lexicon, cause: str) -> None:
+    reported = {finding.message for finding in lexicon.findings}
+    for path in rules.cycles(rules.Graph(lexicon.relations)):
+        if (chain := " → ".join(path)) not in reported:
+            lexicon.report("cycle", f"{cause}: {chain}")
+
+
 def check_synsets(lexicon: Lexicon, lines: Mapping[str, int]) -> None:
     holders: dict[str, str] = {}
+    worded_by_base = {synset_id for _, synset_id in lexicon.external_senses}
     for synset in lexicon.synsets:
         if not synset.ili:
             lexicon.report("no_ili", f"{synset.id} has no ILI", lines.get(synset.id))
         elif (first := holders.setdefault(synset.ili, synset.id)) != synset.id:
             message = f"{synset.id} has the ILI {synset.ili}, as {first} does"
             lexicon.report("repeated_ili", message, lines.get(synset.id))
-        if not synset.lemmas:
+        if not synset.lemmas and synset.id not in worded_by_base:
             lexicon.report("no_lemmas", f"{synset.id} has no lemma", lines.get(synset.id))
 
 

@@ -250,10 +250,11 @@ def _translate_awn(draft: _Draft, lines: dict[str, int], princeton: Princeton) -
     lexicon = draft.lexicon
     lexicon.id = lexicon.id or awn.DEFAULT_ID
     lexicon.language = lexicon.language or "arb"
+    lexicon.version = lexicon.version or "1"
     draft.relations = [
         (source, awn.relation_type(kind), target, line)
         for source, kind, targets, line in draft.relations
-        for target in ([targets] if targets in lines else targets.split() or [""])
+        for target in awn.targets(targets, lines)
     ]
     ilis = princeton() if draft.princeton else {}
     if draft.princeton and not ilis:
@@ -279,6 +280,8 @@ def _follow_references(draft: _Draft, reader: _Reader) -> None:
             lexicon.external_senses.append((entry.id, synset_id))
         else:
             held.setdefault(synset_id, []).append((sense_id, entry))
+            if entry.forms:
+                lexicon.form_owners.update((entry.lemma, form) for _, form in entry.forms)
     for synset_id, senses in held.items():
         _fill(synsets[synset_id], senses, draft.members.get(synset_id, ""))
     for target, line in draft.sense_targets:

@@ -68,6 +68,10 @@ class Lexicon:
     """The SHA-256 of the unpacked source, so the same under any compression."""
     entries: dict[str, str] = field(default_factory=dict)
     """The lemma of each LexicalEntry id, which an extension's senses may refer to."""
+    form_owners: set[tuple[str, str]] = field(default_factory=set)
+    """(lemma, root or plural) pairs, where the file says whose a form is."""
+    unknown_relations: list[Edge] = field(default_factory=list)
+    """Of types that WN-LMF lacks. A conversion writes them as `other`."""
     external: list[SynsetRecord] = field(default_factory=list)
     """What an extension adds to its base's synsets."""
     external_senses: list[tuple[str, str]] = field(default_factory=list)

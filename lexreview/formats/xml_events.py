@@ -20,8 +20,8 @@ _CUT_SHORT = {
 }
 # Under a DOCTYPE, expat drops an undefined entity from an attribute without a word.
 _UNDEFINED_ENTITY = re.compile(r"&(?!amp;|lt;|gt;|quot;|apos;|#)[\w.-]{1,40};")
-LITERAL = r"<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>"
-"""The stretches of a well-formed document in which `<` and `&` are plain text."""
+LITERAL = r"!--.*?-->|!\[CDATA\[.*?\]\]>|\?.*?\?>"
+"""After a `<`, the stretches of a well-formed document in which `<` and `&` are plain text."""
 
 Attributes = dict[str, str]
 
@@ -103,7 +103,7 @@ class Events:
 def _refuse_undefined_entities(text: str) -> None:
     if not _UNDEFINED_ENTITY.search(text):
         return
-    for found in re.finditer(f"{LITERAL}|({_UNDEFINED_ENTITY.pattern})", text, re.S):
+    for found in re.finditer(f"<(?:{LITERAL})|({_UNDEFINED_ENTITY.pattern})", text, re.S):
         if found[1]:
             line = text.count("\n", 0, found.start()) + 1
             raise FormatError(f"line {line}: XML has no entity {found[1]}")
