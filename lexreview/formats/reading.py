@@ -14,7 +14,10 @@ from lexreview.formats.memory import collector_paused
 from lexreview.formats.records import FormatError, Lexicon, Princeton
 from lexreview.formats.text import unicode_encoding
 
-_NOT_A_WORDNET = "not a wordnet: expected WN-LMF or Arabic WordNet XML, or an OMW tab file"
+_NOT_A_WORDNET = (
+    "not a wordnet: expected WN-LMF or Arabic WordNet XML, "
+    "or OMW's rows of synset, kind and text, in that order and separated by tabs"
+)
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -98,7 +99,8 @@ def write_xlsx(
 
 def normal_name(text: str) -> str:
     """`Instance Hypernym` and `instance-hypernym` are `instance_hypernym`."""
-    return re.sub(r"[\s_-]+", "_", text.strip()).casefold()
+    words = unicodedata.normalize("NFKC", text).strip(" .:").casefold()
+    return re.sub(r"[\s_-]+", "_", words)
 
 
 def read_sheet(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:

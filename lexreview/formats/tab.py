@@ -13,7 +13,7 @@ from lexreview.formats.records import (
 from lexreview.formats.text import decode, unicode_encoding
 
 OMW_VERSION = "1.4"
-ROW = re.compile(r"^[ \"]*\d{1,8}-[nvars][ \"]*\t", re.M | re.I)
+ROW = re.compile(r"(?<![^\r\n])[ \"]*\d{1,8}-[nvars][ \"]*\t", re.I)
 
 _KEY = re.compile(r"\d{1,8}-[nvars]")
 _NOT_WORDS = ("GAP!", "PSEUDOGAP!")
@@ -55,8 +55,8 @@ def read_tab(data: bytes, princeton: Princeton, citation: bytes = b"") -> Lexico
             ili = ilis.get(princeton_key(key), "")
             synsets[key] = SynsetRecord(f"{lexicon.id}-{key}", key[-1], ili)
             first_lines[synsets[key].id] = number
-        if not _add(synsets[key], cells):
-            lexicon.report("bad_row", f"{key} has a row of the unknown kind {cells[1]!r}", number)
+        if fault := _add(synsets[key], cells):
+            lexicon.report("bad_row", f"{key} {fault}", number)
     if not any(synset.lemmas for synset in synsets.values()):
         raise FormatError(f"line {rows[-1][0]}: not a wordnet: no row gives a lemma")
     for synset in synsets.values():
@@ -98,16 +98,21 @@ def _omw_id(label: str, language: str) -> str:
     return f"omw-{language}"
 
 
-def _add(synset: SynsetRecord, cells: list[str]) -> bool:
-    kind, text = cells[1].strip().lower().rpartition(":")[2], cells[-1].strip()
+def _add(synset: SynsetRecord, cells: list[str]) -> str:
+    """Returns what is wrong with the row, if anything."""
+    kind, rest = cells[1].strip().lower().rpartition(":")[2], cells[2:]
     if kind == "lemma":
-        texts, text = synset.lemmas, cells[2].strip()
+        texts = synset.lemmas
     elif kind in ("def", "exe"):
         texts = synset.definitions if kind == "def" else synset.examples
+        rest = rest[1:] if rest[0].strip().isdigit() else rest
     elif form := awn.form_kind(kind):
         texts = synset.roots if form == "root" else synset.plurals
     else:
-        return False
+        return f"has a row of the unknown kind {cells[1]!r}"
+    text, *more = [cell.strip() for cell in rest if cell.strip()] or [""]
     if text and text not in _NOT_WORDS and text not in texts:
         texts.append(text)
-    return True
+    if more:
+        return f"has a further cell, which is not read: {more[0][:60]}"
+    return "" if text else "lacks its text"

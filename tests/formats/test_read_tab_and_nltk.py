@@ -44,8 +44,10 @@ def test_a_gap_is_no_word_and_is_set_aside():
         TAB.replace("arb:lemma", "ARB:Lemma"),
         TAB.partition("\n")[2],
         TAB.replace("\tكَلْب", '\t"كَلْب"'),
+        TAB.replace("\n", "\r"),
+        TAB.replace("\n", "\tchecked\n"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_tab_file_saved_another_way_reads_the_same(data):
     assert read(data)[0].synsets == read(TAB)[0].synsets
