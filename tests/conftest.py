@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 
 from lexreview.wordnets.graphs import load_base_graph
+from lexreview.wordnets.names import load_chosen_words
 from tests import factories
 
 
@@ -18,6 +19,7 @@ def pytest_sessionfinish(session):
 def fresh_state(request):
     # Rolled-back tests reuse release ids, which a running site never does.
     load_base_graph.cache_clear()
+    load_chosen_words.cache_clear()
     marker = request.node.get_closest_marker("django_db")
     is_flushed = {"transactional_db", "live_server"} & set(request.fixturenames) or (
         marker and marker.kwargs.get("transaction")

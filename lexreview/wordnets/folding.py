@@ -2,18 +2,27 @@
 
 import unicodedata
 
-_LETTERS = str.maketrans("ٱىةیک_-", "ايهيك  ", "ـ")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+_VOWEL_MARKS = dict.fromkeys([*range(0x064B, 0x0653), 0x0670])
+
+
+class _Letters(dict[int, int | None]):
+    """A table for `str.translate` that drops marks and invisible characters as it meets them."""
+
+    def __missing__(self, code: int) -> int | None:
+        self[code] = None if unicodedata.category(chr(code)) in ("Mn", "Cf") else code
+        return self[code]
+
+
+_LETTERS = _Letters(str.maketrans("ٱىةیک_-", "ايهيك  ", "ـ"))
 
 
 def fold(text: str) -> str:
     """Without case, vowel marks, accents, hamza seats, tatweel and invisible characters."""
-    text = text.casefold()
     if not text.isascii():
         # مسئول and مسؤول are one word, with the hamza on either seat.
         text = unicodedata.normalize("NFKD", without_vowel_marks(text).replace("ئو", "ؤو"))
-        text = "".join(c for c in text if unicodedata.category(c) not in ("Mn", "Cf"))
-    return " ".join(text.translate(_LETTERS).split())
+    return " ".join(text.casefold().translate(_LETTERS).split())
 
 
 def spellings(text: str) -> set[str]:
@@ -29,6 +38,4 @@ def spellings(text: str) -> set[str]:
 
 def without_vowel_marks(text: str) -> str:
     """The letters as written, so that vowellings of one Arabic word compare equal."""
-    return "".join(
-        c for c in unicodedata.normalize("NFC", text) if not ("\u064b" <= c <= "\u0652" or c == "ٰ")
-    )
+    return unicodedata.normalize("NFC", text).translate(_VOWEL_MARKS)
