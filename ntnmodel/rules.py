@@ -1,6 +1,6 @@
 """The graph rules, shared by import reports, candidate filtering and decisions. No torch here."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -142,21 +142,30 @@ def closed_cycle(graph: Graph, edge: Edge) -> tuple[str, ...]:
 
 def cycles(graph: Graph) -> list[tuple[str, ...]]:
     """One closed path for each knot of synsets that are their own ancestors."""
-    import networkx  # Slow to import, and most processes never look for cycles.
+    links = [(source, target) for source, kind, target in graph if kind in PARENT_TYPES]
+    # Peel off links that no cycle can use. In a sound hierarchy, that is all of them.
+    while True:
+        inner = {source for source, _ in links} & {target for _, target in links}
+        kept = [link for link in links if link[0] in inner and link[1] in inner]
+        if len(kept) > 0.9 * len(links) or not kept:
+            break
+        links = kept
+    if not kept:
+        return []
+    import networkx  # Slow to import, and seldom needed.
 
-    has_children = {target for _, kind, target in graph if kind in PARENT_TYPES}
-    inner = networkx.DiGraph(
-        (source, parent) for source in has_children for parent in graph.parents(source)
-    )
-    knots = [min(knot) for knot in networkx.strongly_connected_components(inner) if len(knot) > 1]
-    return [graph.chain(start, PARENT_TYPES, start) for start in sorted(knots)]
+    knots = networkx.strongly_connected_components(networkx.DiGraph(kept))
+    starts = sorted(min(knot) for knot in knots if len(knot) > 1)
+    return [graph.chain(start, PARENT_TYPES, start) for start in starts]
 
 
 def redundant_links(graph: Graph) -> list[Edge]:
     """Parent links that a longer chain already implies."""
+    links = [edge for edge in graph if edge[1] in PARENT_TYPES]
+    parent_counts = Counter(source for source, _, _ in links)
     return [
         (source, kind, target)
-        for source, kind, target in graph
-        if kind in PARENT_TYPES
+        for source, kind, target in links
+        if parent_counts[source] > 1
         and any(target in graph.ancestors(p) for p in graph.parents(source) if p != target)
     ]

@@ -28,6 +28,8 @@ _PAGE = 16
 
 @dataclass(frozen=True)
 class Card:
+    wordnet: Wordnet
+    """As it was when the card was dealt."""
     rivals: list[Candidate]
     """Best first. More than one only for the parents of one synset."""
     lead: Candidate
@@ -39,6 +41,7 @@ class Card:
 class EmptyQueue:
     """Why there is no card: the counts of open candidates that were passed over."""
 
+    wordnet: Wordnet
     held_by_others: int = 0
     skipped: int = 0
     outside_filters: int = 0
@@ -53,7 +56,7 @@ def next_card(
     with locked(wordnet) as current:
         batch = None if current.is_reference else live_batch(current)
         if batch is None:
-            return EmptyQueue(has_batch=False)
+            return EmptyQueue(current, has_batch=False)
         dealer = _Dealer(user, current, batch)
         card = dealer.deal(filters, prefer)
         current.holds.filter(user=user).delete()
@@ -124,7 +127,7 @@ class _Dealer:
     def explain(self, filters: Filters) -> EmptyQueue:
         matching = self._matching(filters)
         total, skipped = matching.count(), matching.filter(self.is_skipped).count()
-        return EmptyQueue(total - skipped, skipped, self.all_open.count() - total)
+        return EmptyQueue(self.wordnet, total - skipped, skipped, self.all_open.count() - total)
 
     def _matching(self, filters: Filters) -> QuerySet[Candidate]:
         return unanswered(self.user, filter_batch(self.wordnet, self.batch, filters))
@@ -148,8 +151,10 @@ class _Dealer:
 
     def _card(self, lead: Candidate, is_sampled: bool) -> Card:
         if lead.type not in PARENT_TYPES:
-            return Card([lead], lead, is_sampled)
+            return Card(self.wordnet, [lead], lead, is_sampled)
         others = self.all_open.filter(source=lead.source, type__in=PARENT_TYPES).exclude(pk=lead.pk)
         # Sorted here: asked to sort, SQLite would walk the whole queue's index instead.
         best = sorted(others, key=lambda rival: rival.rank)[: MOST_RIVALS - 1]
-        return Card(sorted([lead, *best], key=lambda rival: rival.rank), lead, is_sampled)
+        return Card(
+            self.wordnet, sorted([lead, *best], key=lambda rival: rival.rank), lead, is_sampled
+        )

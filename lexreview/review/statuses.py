@@ -40,12 +40,17 @@ def _status(
         return Status.MOOT  # Whoever added it took it back.
     if (MarkKind.BLOCKED, target) in marks:
         return Status.MOOT
-    if kind in PARENT_TYPES:
-        lost_to_rival = origin == Origin.MODEL and known.has_accepted_parent(source)
-        if lost_to_rival or (MarkKind.PARENTLESS, source) in marks:
-            return Status.MOOT
+    if kind in PARENT_TYPES and (MarkKind.PARENTLESS, source) in marks:
+        return Status.MOOT
+    return Status.MOOT if is_settled(edge, origin, known) else Status.OPEN
+
+
+def is_settled(edge: Edge, origin: str, known: Known) -> bool:
+    """Whether known relations imply or forbid a candidate, or one of its rivals has won."""
+    if edge[1] in PARENT_TYPES and origin == Origin.MODEL and known.has_accepted_parent(edge[0]):
+        return True
     # Parts of speech were checked when it was proposed, and cannot change within a release.
-    return Status.MOOT if rules.check(known.graph, edge, "", "") else Status.OPEN
+    return rules.check(known.graph, edge, "", "") is not None
 
 
 def refresh_statuses(wordnet: Wordnet, known: Known, candidates: QuerySet[Candidate]) -> None:

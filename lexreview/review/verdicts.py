@@ -59,6 +59,7 @@ def record_verdicts(
     is_final: bool = False,
     partly: bool = False,
     dry_run: bool = False,
+    seen_release: int | None = None,
 ) -> Receipt:
     """Record entries as one action, which is undone as one.
 
@@ -67,6 +68,7 @@ def record_verdicts(
     is_final: an adjudicator's ruling, which decides alone.
     partly: record the entries that pass and list the rest; otherwise the first refusal is raised.
     dry_run: check and list, but record nothing.
+    seen_release: the release that the person was shown, if it may be older than `wordnet`'s.
     """
     require_role(user, wordnet, Role.ADJUDICATOR if is_final else Role.LEXICOGRAPHER)
     receipt = Receipt(action or uuid.uuid4())
@@ -74,7 +76,7 @@ def record_verdicts(
         if earlier := list(verdicts_of_action(user, receipt.action).filter(wordnet=wordnet)):
             receipt.repeated = dict(enumerate(earlier))
             return receipt
-        _require_reviewable(wordnet, current)
+        _require_reviewable(current, seen_release or wordnet.release_id)
         checker = Checker(user, current, entries)
         superseded = _sort_entries(checker, entries, receipt, replace or is_final, is_final)
         if receipt.refused and not partly:
@@ -84,10 +86,10 @@ def record_verdicts(
     return receipt
 
 
-def _require_reviewable(seen: Wordnet, current: Wordnet) -> None:
+def _require_reviewable(current: Wordnet, seen_release: int | None) -> None:
     if current.is_reference:
         raise Refusal(_("%(wordnet)s is a reference and is not reviewed.") % {"wordnet": current})
-    if current.release_id != seen.release_id:
+    if current.release_id != seen_release:
         raise Refusal(_("The wordnet was imported anew meanwhile. Look at the card again."))
 
 

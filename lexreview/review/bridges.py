@@ -1,0 +1,72 @@
+"""Bridges, grouped by the concept that they skip: one that the wordnet has no synset for."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from lexreview.review.choices import Origin
+from lexreview.review.filters import open_candidates
+from lexreview.review.models import Candidate, Decision
+from lexreview.wordnets.models import Synset, Wordnet
+from lexreview.wordnets.synsets import synsets_of
+
+
+class Bridge(NamedTuple):
+    skipped: str
+    source: str
+    type: str
+    target: str
+    key: str
+    confidence: float | None
+
+
+@dataclass(frozen=True)
+class BridgeGroup:
+    concept: str
+    bridges: list[Bridge]
+
+    @cached_property
+    def children(self) -> list[str]:
+        return list(dict.fromkeys(bridge.source for bridge in self.bridges))
+
+
+def group_bridges(candidates: QuerySet[Candidate]) -> list[BridgeGroup]:
+    """Most children first."""
+    return _grouped(_bridges(candidates))
+
+
+def missing_concepts(wordnet: Wordnet) -> list[BridgeGroup]:
+    """The groups of open and of decided bridges, since a verdict gives the concept no synset."""
+    decided = [
+        Bridge(concept, *decision.edge, decision.key, decision.confidence)
+        for decision in Decision.objects.filter(wordnet=wordnet, origin=Origin.BRIDGED)
+        for concept in decision.evidence.get("skipped", ())[:1]
+    ]
+    groups = _grouped([*_bridges(open_candidates(wordnet)), *decided])
+    since_added = synsets_of(wordnet).filter(concept__among=[group.concept for group in groups])
+    present = set(since_added.values_list("concept", flat=True))
+    return [group for group in groups if group.concept not in present]
+
+
+def _bridges(candidates: QuerySet[Candidate]) -> Iterable[Bridge]:
+    rows = candidates.filter(origin=Origin.BRIDGED).exclude(skipped="")
+    return map(Bridge._make, rows.values_list(*Bridge._fields))
+
+
+def _grouped(bridges: Iterable[Bridge]) -> list[BridgeGroup]:
+    members = defaultdict(list)
+    for bridge in bridges:
+        members[bridge.skipped].append(bridge)
+    groups = (BridgeGroup(concept, alike) for concept, alike in members.items())
+    return sorted(groups, key=lambda group: (-len(group.children), group.concept))
+
+
+def reference_synsets(wordnet: Wordnet, concepts: Iterable[str]) -> dict[str, Synset]:
+    concepts = set(concepts)
+    if not (wordnet.reference and concepts):
+        return {}
+    return {s.concept: s for s in synsets_of(wordnet.reference).filter(concept__among=concepts)}

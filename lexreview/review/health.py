@@ -1,0 +1,63 @@
+"""A wordnet's structural faults, before review and now."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+
+from lexreview.review.choices import MarkKind
+from lexreview.review.known import known_relations
+from lexreview.wordnets.models import Synset, Wordnet
+from ntnmodel import rules
+from ntnmodel.relations import PARENT_TYPES
+
+Finding = tuple[str, ...]
+"""The synsets involved, in the order in which they are linked."""
+
+
+@dataclass(frozen=True)
+class Check:
+    code: str
+    count_before: int
+    findings: list[Finding]
+
+
+def check_health(wordnet: Wordnet) -> list[Check]:
+    known, release = known_relations(wordnet), wordnet.current_release_id
+    before, now = _find_faults(known.base.graph, release), _find_faults(known.graph, release)
+    marks = wordnet.marks.filter(kind=MarkKind.PARENTLESS, withdrawn_at=None)
+    excused = set(marks.values_list("synset"))
+    return [
+        Check(code, len(before[code]), [found for found in now[code] if found not in excused])
+        for code in now
+    ]
+
+
+@lru_cache(maxsize=8)
+def _find_faults(graph: rules.Graph, release: int) -> dict[str, list[Finding]]:
+    """Cached by the graph's identity, which is safe because shared graphs never change."""
+    pos, repeated = _read_synsets(release)
+    links = [(source, target) for source, kind, target in graph if kind in PARENT_TYPES]
+    placed = {source for source, _ in links}
+    parentless = [key for key in pos if key not in placed]
+    return {
+        "parentless_nouns": [(key,) for key in parentless if pos[key] == "n"],
+        "parentless_verbs": [(key,) for key in parentless if pos[key] == "v"],
+        "cycles": rules.cycles(graph),
+        "other_part_of_speech": [
+            (source, target)
+            for source, target in links
+            if pos[source] != pos[target]
+            and not rules.same_part_of_speech(pos[source], pos[target])
+        ],
+        "redundant_links": [edge[::2] for edge in rules.redundant_links(graph)],
+        "repeated_ilis": repeated,
+    }
+
+
+def _read_synsets(release: int) -> tuple[dict[str, str], list[Finding]]:
+    synsets = Synset.objects.filter(release=release)
+    sharing = defaultdict(list)
+    for ili, key in synsets.filter(concept="").exclude(ili="").values_list("ili", "key"):
+        sharing[ili].append(key)
+    pos = dict(synsets.order_by("key").values_list("key", "pos"))
+    return pos, [tuple(keys) for keys in sharing.values()]
