@@ -1,8 +1,40 @@
+"""The home page: each wordnet's queue, one's own pace, and what is under way."""
+
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET
 
+from lexreview.jobs.models import ACTIVE, Job, State
 from lexreview.pages.access import Request
+from lexreview.review.assignments import assignments_of
+from lexreview.review.progress import pace_of, queue_state
+from lexreview.training import first_start
+from lexreview.training.models import Run
+from lexreview.wordnets.access import visible_wordnets
+from lexreview.wordnets.models import Wordnet
 
 
+@require_GET
+@never_cache
 def home(request: Request) -> HttpResponse:
-    return render(request, "base.html")
+    wordnets = list(visible_wordnets(request.user).select_related("release", "reference"))
+    has_wordnets = Wordnet.objects.live().exists()
+    starter = Job.objects.filter(kind=first_start.KIND).order_by("-pk").first()
+    context = {
+        "queues": [queue_state(wordnet) for wordnet in wordnets if not wordnet.is_reference],
+        "references": [wordnet for wordnet in wordnets if wordnet.is_reference],
+        "has_wordnets": has_wordnets,
+        "jobs": Job.objects.filter(state__in=ACTIVE).defer("log").order_by("pk"),
+        "starter_error": starter.error if starter and not has_wordnets else "",
+        "last_run": _last_run() if request.user.is_admin else None,
+        "assignments": assignments_of(request.user),
+        "pace": pace_of(request.user),
+    }
+    return render(request, "home.html", context)
+
+
+def _last_run() -> Run | None:
+    """The latest that came to an end by itself, so that a failure stays in sight until mended."""
+    ended = Run.objects.filter(job__state__in=[State.DONE, State.FAILED])
+    return ended.select_related("job").order_by("-pk").first()

@@ -123,6 +123,9 @@ _LABELS = {
 }
 
 
+OFFERED_TYPES = tuple(_LABELS)
+
+
 def relation_label(kind: str) -> str:
     """Types with no plain name keep their WN-LMF one."""
     return str(_LABELS.get(kind, kind))

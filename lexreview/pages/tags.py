@@ -10,9 +10,11 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from lexreview.pages.relation_words import relation_label
-from lexreview.wordnets.languages import language_name, short_code
+from lexreview.wordnets.languages import direction, language_name, short_code
+from lexreview.wordnets.names import Name
 
 register = template.Library()
+register.filter(direction)
 register.filter(language_name)
 register.filter(relation_label)
 register.filter(short_code)
@@ -68,3 +70,27 @@ def nav_link(context: template.RequestContext, name: str, label: str, *arguments
     path = context.request.path
     is_current = path == url or (url != "/" and path.startswith(url))
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, str(is_current).lower(), label)
+
+
+@register.filter
+def synset_url(name: Name) -> str:
+    return reverse("desk:synset", args=(name.wordnet.key, name.key))
+
+
+@register.filter
+def lemma(name: Name) -> SafeString:
+    return data(name.lemma, name.wordnet.language)
+
+
+@register.filter
+def worded(name: Name) -> SafeString:
+    """A synset's lemma, with the English word beside it."""
+    reference = name.wordnet.reference
+    english = data(name.english, reference.language) if reference and name.english else ""
+    return format_html('{} <span class="english">{}</span>', lemma(name), english)
+
+
+@register.filter
+def named(name: Name) -> SafeString:
+    """As `worded`, linked to the synset's page."""
+    return format_html('<a class="name" href="{}">{}</a>', synset_url(name), worded(name))

@@ -3,13 +3,16 @@
 const trouble = document.getElementById("trouble");
 
 // The cookie is read each time, because logging in again in another tab replaces the token.
-export function csrfToken() {
+function csrfToken() {
   return document.cookie.match(/(?:^|; )lexreview_csrf=(\w+)/)?.[1] ?? document.body.dataset.csrf;
 }
 
+export function isPlainText(xhr) {
+  return Boolean(xhr.getResponseHeader("Content-Type")?.startsWith("text/plain"));
+}
+
 export function failureMessage(xhr) {
-  const isOurs = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-  return isOurs ? xhr.responseText : trouble.dataset.fallback;
+  return isPlainText(xhr) ? xhr.responseText : trouble.dataset.fallback;
 }
 
 document.addEventListener("htmx:configRequest", (event) => {
@@ -46,3 +49,7 @@ function switchTheme() {
   root.dataset.theme = (root.dataset.theme || system) === "dark" ? "light" : "dark";
   document.cookie = `lexreview_theme=${root.dataset.theme}; path=/; max-age=31536000; samesite=lax`;
 }
+
+// The server shows times in this zone.
+const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+document.cookie = `lexreview_zone=${zone}; path=/; max-age=31536000; samesite=lax`;

@@ -1,0 +1,129 @@
+"""Reading the desk's query strings and posts."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from lexreview.errors import Refusal
+from lexreview.pages.relation_words import OFFERED_TYPES, WORDS, relation_label
+from lexreview.review.choices import Answer, MarkKind, Origin, Reason
+from lexreview.review.filters import ANY_PARENT, Filters
+
+PARTS_OF_SPEECH = {"n": _("noun"), "v": _("verb"), "a": _("adjective"), "r": _("adverb")}
+ANSWERS = [choice for choice in Answer.choices if choice[0] != Answer.RETRACT]
+
+
+def cleaned(form: forms.Form) -> dict[str, Any]:
+    """For forms that only a script or an edited address can get wrong."""
+    if not form.is_valid():
+        problems = (f"{name}: {' '.join(map(str, why))}" for name, why in form.errors.items())
+        raise Refusal(" ".join(problems))
+    return form.cleaned_data
+
+
+def _any_of(label: Any, choices: Any) -> forms.ChoiceField:
+    return forms.ChoiceField(
+        label=label, required=False, choices=lambda: [("", _("any")), *choices()]
+    )
+
+
+def _percentage(label: Any, placeholder: Any = "") -> forms.IntegerField:
+    widget = forms.NumberInput({"placeholder": placeholder})
+    return forms.IntegerField(
+        label=label, required=False, min_value=0, max_value=100, widget=widget
+    )
+
+
+def _hidden() -> forms.CharField:
+    return forms.CharField(required=False, widget=forms.HiddenInput)
+
+
+class FilterForm(forms.Form):
+    relation = _any_of(
+        _("Relation"),
+        lambda: [(ANY_PARENT, _("any parent")), *((kind, relation_label(kind)) for kind in WORDS)],
+    )
+    origin = _any_of(_("Origin"), lambda: Origin.choices)
+    pos = _any_of(_("Part of speech"), PARTS_OF_SPEECH.items)
+    min = _percentage(_("Confidence from (%)"), _("floor"))
+    max = _percentage(_("up to (%)"))
+    branch = _hidden()
+    skipped = _hidden()
+    synset = _hidden()
+
+    def filters(self) -> Filters:
+        given = dict(cleaned(self))
+        least, most = given.pop("min"), given.pop("max")
+        return Filters(
+            **given,
+            min_confidence=None if least is None else least / 100,
+            max_confidence=None if most is None else most / 100,
+        )
+
+    def query(self) -> str:
+        """The filters that are set, as a query string."""
+        chosen = QueryDict(mutable=True)
+        chosen.update({name: str(v) for name, v in cleaned(self).items() if v not in ("", None)})
+        return chosen.urlencode()
+
+
+class ActionForm(forms.Form):
+    action = forms.UUIDField()
+    release = forms.IntegerField()
+
+
+class CardForm(ActionForm):
+    reviewer = forms.IntegerField()
+    do = forms.CharField()
+    chosen = forms.CharField(required=False)
+    note = forms.CharField(required=False)
+    seconds = forms.FloatField(required=False, min_value=0)
+    sampled = forms.CharField(required=False)
+    new_type = forms.CharField(required=False)
+    last_action = forms.UUIDField(required=False)
+
+
+class VerdictForm(ActionForm):
+    answer = forms.ChoiceField(choices=ANSWERS)
+    reason = forms.ChoiceField(choices=Reason.choices, required=False)
+
+    def clean(self) -> dict[str, Any]:
+        # One menu of reasons stands beside all three buttons.
+        if self.cleaned_data.get("answer") != Answer.REJECT:
+            self.cleaned_data["reason"] = ""
+        return self.cleaned_data
+
+
+class ChangeForm(VerdictForm):
+    source = forms.CharField()
+    type = forms.CharField()
+    target = forms.CharField()
+    note = forms.CharField(required=False)
+
+
+class BulkForm(VerdictForm):
+    batch = forms.IntegerField()
+    everything = forms.BooleanField(required=False)
+
+
+class RelationForm(ActionForm):
+    source = forms.CharField()
+    new_type = forms.ChoiceField(choices=[(kind, kind) for kind in OFFERED_TYPES])
+    do = forms.CharField()
+
+
+class MarkForm(forms.Form):
+    synset = forms.CharField()
+    kind = forms.ChoiceField(choices=MarkKind.choices)
+
+
+class UndoForm(forms.Form):
+    action = forms.UUIDField()
+    verdict = forms.IntegerField(required=False, max_value=2**63 - 1)
+
+
+class FlagForm(forms.Form):
+    subject = forms.CharField()
+    note = forms.CharField(required=False)

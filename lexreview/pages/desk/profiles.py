@@ -1,0 +1,115 @@
+"""All that a page shows of one synset: its words, its gloss, and the other languages."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from lexreview.pages.desk.forms import PARTS_OF_SPEECH
+from lexreview.wordnets.folding import without_vowel_marks
+from lexreview.wordnets.models import Synset, Wordnet
+from lexreview.wordnets.names import Name, names_of
+from lexreview.wordnets.search import same_spelling
+from lexreview.wordnets.synsets import fetch_synsets
+
+LEMMAS_SHOWN = 5
+EXAMPLES_SHOWN = 2
+
+
+@dataclass(frozen=True)
+class Counterpart:
+    """The same concept in another wordnet."""
+
+    wordnet: Wordnet
+    synset: Synset
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: Name
+    synset: Synset
+    words: list[list[str]]
+    """The lemmas, each with its other vowellings; the one that names the synset first."""
+    counterparts: list[Counterpart]
+    namesakes: list[Name]
+
+    @property
+    def language(self) -> str:
+        return self.name.wordnet.language
+
+    @property
+    def part_of_speech(self) -> str:
+        pos = self.synset.pos
+        return str(PARTS_OF_SPEECH.get("a" if pos == "s" else pos, pos))
+
+    @property
+    def shown(self) -> list[list[str]]:
+        return self.words[:LEMMAS_SHOWN]
+
+    @property
+    def folded(self) -> list[list[str]]:
+        return self.words[LEMMAS_SHOWN:]
+
+    @property
+    def gloss(self) -> Counterpart | None:
+        """Whose definition to show: its own, or else one borrowed, the reference's first."""
+        own = Counterpart(self.name.wordnet, self.synset)
+        return next((each for each in (own, *self.counterparts) if each.synset.definitions), None)
+
+    @property
+    def examples(self) -> list[tuple[str, str]]:
+        """(text, language): its own, or else those that come with a borrowed gloss."""
+        own, gloss = Counterpart(self.name.wordnet, self.synset), self.gloss
+        giver = own if self.synset.examples or gloss is None else gloss
+        return [(text, giver.wordnet.language) for text in giver.synset.examples[:EXAMPLES_SHOWN]]
+
+    @property
+    def is_gloss_borrowed(self) -> bool:
+        return not self.synset.definitions
+
+
+def profiles_of(wordnet: Wordnet, keys: Iterable[str]) -> dict[str, Profile]:
+    synsets = fetch_synsets(wordnet, keys)
+    names = names_of(wordnet, synsets)
+    spelt_alike = same_spelling(wordnet, (name.lemma for name in names.values()))
+    names |= names_of(wordnet, set().union(*spelt_alike.values()))
+    counterparts = _counterparts(wordnet, synsets.values())
+    return {
+        key: Profile(
+            names[key],
+            synset,
+            group_vowellings(synset.lemmas, first=names[key].lemma),
+            counterparts[synset.concept],
+            [names[other] for other in sorted(spelt_alike[names[key].lemma] - {key})],
+        )
+        for key, synset in synsets.items()
+    }
+
+
+def group_vowellings(lemmas: list[str], first: str) -> list[list[str]]:
+    """Words with vowel marks come before those without, which are more often machine-made."""
+    groups = defaultdict(list)
+    ordered = sorted(dict.fromkeys(lemmas), key=lambda lemma: (lemma != first, _is_bare(lemma)))
+    for lemma in ordered:
+        groups[without_vowel_marks(lemma)].append(lemma)
+    return list(groups.values())
+
+
+def _is_bare(lemma: str) -> bool:
+    return len(without_vowel_marks(lemma)) == len(lemma)
+
+
+def _counterparts(wordnet: Wordnet, synsets: Iterable[Synset]) -> dict[str, list[Counterpart]]:
+    others = sorted(
+        Wordnet.objects.live().exclude(pk=wordnet.pk), key=lambda w: w.pk != wordnet.reference_id
+    )
+    concepts = {synset.concept for synset in synsets} - {""}
+    linked = Synset.objects.filter(
+        release__in=[w.release_id for w in others], concept__among=concepts
+    )
+    found = {(synset.release_id, synset.concept): synset for synset in linked}
+    counterparts = defaultdict(list)
+    for other in others:
+        for concept in concepts:
+            if synset := found.get((other.current_release_id, concept)):
+                counterparts[concept].append(Counterpart(other, synset))
+    return counterparts
