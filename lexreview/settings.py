@@ -21,7 +21,9 @@ INSTALLED_APPS = [
     "lexreview.jobs",
     "lexreview.wordnets",
     "lexreview.review",
+    "lexreview.exports",
     "lexreview.training",
+    "lexreview.serving",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -37,6 +39,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "lexreview.accounts.zones.browser_time_zone",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -112,6 +115,11 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = DATA / "files"
+STARTER_FOLDER = DATA / "nltk_data"
+# Empty means NLTK's own index of corpora, and the `wn` package's index of wordnets.
+NLTK_INDEX = os.environ.get("LEXREVIEW_NLTK_INDEX", "")
+CATALOGUE = os.environ.get("LEXREVIEW_CATALOGUE", "")
+CONDA_CHANNEL = os.environ.get("LEXREVIEW_CONDA_CHANNEL") or "conda-forge"
 ENCODINGS_FOLDER = DATA / "encodings"
 ENCODER = os.environ.get("LEXREVIEW_ENCODER", "")
 
@@ -122,16 +130,17 @@ CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or f"sqla+sqlite:///{EMB
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_RESULT_EXPIRES = None
 CELERY_TASK_DEFAULT_QUEUE = "short"
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
 CELERY_BEAT_SCHEDULE = {
-    "recover jobs": {
-        "task": "lexreview.jobs.tasks.tick",
-        "schedule": 10,
-        "options": {"expire_seconds": 10},
-    }
+    name: {"task": task, "schedule": 10, "options": {"expire_seconds": 10}}
+    for name, task in [
+        ("recover jobs", "lexreview.jobs.tasks.tick"),
+        ("retrain on schedule", "lexreview.training.tasks.tick"),
+    ]
 }
 
 LOGGING = {

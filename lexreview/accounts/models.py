@@ -19,6 +19,16 @@ class AccessLink(models.Model):
     expires_at = models.DateTimeField()
 
 
+class ApiToken(models.Model):
+    """Acts as its user on the API. Only a digest is kept, so it is shown once."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    used_at = models.DateTimeField(null=True)
+
+
 class AuditEvent(models.Model):
     """Who did what. An event with no user came from a command or a schedule."""
 

@@ -16,6 +16,7 @@ from lexreview.review.choices import (
     Reason,
     Status,
 )
+from lexreview.review.saved_filters import SavedFilter  # noqa: F401
 from lexreview.wordnets.models import Release, Wordnet
 from ntnmodel.relations import PARENT_TYPES, Edge
 

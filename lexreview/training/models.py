@@ -1,5 +1,11 @@
-from django.db import models
+from datetime import time
 
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils.dates import WEEKDAYS
+from django.utils.translation import gettext_lazy as _
+
+from lexreview.accounts.zones import zone_choices
 from lexreview.jobs.models import Job
 from lexreview.review.models import Batch
 
@@ -9,6 +15,9 @@ class Run(models.Model):
 
     job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="run")
     settings = models.JSONField()
+    chosen = models.JSONField(default=dict, help_text="The settings that were not the defaults.")
+    is_warm = models.BooleanField(default=False, help_text="It started from the live model.")
+    timeline = models.JSONField(default=list, help_text="[stage, Unix time of its start] pairs.")
     snapshot = models.JSONField(default=dict, help_text="The releases and verdicts that it read.")
     files = models.JSONField(default=list, help_text="Its model files' names in the storage.")
     batches = models.ManyToManyField(Batch, related_name="runs")
@@ -18,3 +27,34 @@ class Run(models.Model):
     notes = models.JSONField(default=list)
     regression = models.TextField(blank=True, help_text="Why it was not published by itself.")
     published_at = models.DateTimeField(null=True)
+
+
+class Trigger(models.TextChoices):
+    HOURLY = "hourly", _("Every hour")
+    DAILY = "daily", _("Every day")
+    WEEKLY = "weekly", _("Every week")
+    VERDICTS = "verdicts", _("After a number of new verdicts")
+
+
+class Tick(models.TextChoices):
+    STARTED = "started", _("Started a run.")
+    NOTHING_NEW = "nothing_new", _("Skipped: nothing was new since the last run.")
+    BUSY = "busy", _("Skipped: another run was under way.")
+
+
+class Schedule(models.Model):
+    """When to retrain. Each trigger reads the fields that it needs and ignores the others."""
+
+    trigger = models.CharField(_("Retrain"), max_length=10, choices=Trigger, default=Trigger.DAILY)
+    weekday = models.PositiveSmallIntegerField(_("Day"), choices=WEEKDAYS, default=0)
+    at = models.TimeField(_("Time"), default=time(2))
+    time_zone = models.CharField(_("Time zone"), max_length=64, choices=zone_choices, default="UTC")
+    verdicts = models.PositiveIntegerField(
+        _("New verdicts"), default=200, validators=[MinValueValidator(1), MaxValueValidator(10**6)]
+    )
+    is_enabled = models.BooleanField(default=True)
+
+    due_at = models.DateTimeField(null=True, editable=False)
+    ticked_at = models.DateTimeField(null=True, editable=False)
+    last_tick = models.CharField(max_length=15, choices=Tick, blank=True, editable=False)
+    last_run = models.ForeignKey(Run, models.SET_NULL, null=True, editable=False, related_name="+")

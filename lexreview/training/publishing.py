@@ -7,11 +7,13 @@ from django.utils.translation import gettext as _
 
 from lexreview.accounts.audit import audit
 from lexreview.accounts.models import User
+from lexreview.accounts.people import require_admin
 from lexreview.errors import Refusal
 from lexreview.review.batches import delete_batches, publish_batch
 from lexreview.review.models import Batch
 from lexreview.training.modelfiles import delete_model
 from lexreview.training.models import Run
+from lexreview.training.snapshot import imports_now
 
 KEPT_RUNS = 3
 
@@ -25,13 +27,24 @@ def live_run() -> Run | None:
     return published_runs().first()
 
 
+def why_unpublishable(run: Run) -> str:
+    wordnets = run.batches.values_list("wordnet__key", flat=True)
+    if not wordnets:
+        return _("This run has no candidates to publish: it failed or was pruned.")
+    then, now = run.snapshot["imports"], imports_now()
+    if changed := [key for key in wordnets if then[key] != now.get(key)]:
+        message = _("%(wordnet)s has had a new release or reference since this run.")
+        return message % {"wordnet": changed[0]}
+    return ""
+
+
 @transaction.atomic
 def publish_run(user: User | None, run: Run) -> None:
     """Make a run's candidates the queue, and its model the one that the next run starts from."""
-    batches = list(run.batches.select_related("wordnet"))
-    if not batches:
-        raise Refusal(_("This run has no candidates to publish: it failed or was pruned."))
-    publish_batch(user, *batches)
+    require_admin(user)
+    if obstacle := why_unpublishable(run):
+        raise Refusal(obstacle)
+    publish_batch(user, *run.batches.select_related("wordnet"))
     run.published_at = timezone.now()
     run.save(update_fields=["published_at"])
     audit(user, "run published", f"run {run.pk}")

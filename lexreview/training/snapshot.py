@@ -1,12 +1,13 @@
 """The database's wordnets and decisions, as the plain records that ntnmodel takes."""
 
+import hashlib
 from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Max
 
-from lexreview.review.choices import WITH_ADJUDICATOR, FlagKind, MarkKind, Outcome
-from lexreview.review.models import Decision, Verdict
+from lexreview.review.choices import IN_QUEUE, WITH_ADJUDICATOR, FlagKind, MarkKind, Outcome
+from lexreview.review.models import Decision, Flag, Mark, Verdict
 from lexreview.wordnets.graphs import base_graph, file_relations, inherited_release
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.synsets import synsets_of
@@ -29,7 +30,18 @@ def _imports(wordnets: list[Wordnet]) -> dict[str, list[Any]]:
     return {w.key: [w.release_id, w.is_reference, w.inherits, w.reference_id] for w in wordnets}
 
 
+def lessons_digest() -> str:
+    """Changes whenever people's work would teach a run something else."""
+    lessons = (
+        Decision.objects.exclude(outcome__in=IN_QUEUE).values_list("key", "outcome", "reason"),
+        Mark.objects.filter(withdrawn_at=None).values_list("wordnet", "kind", "synset"),
+        Flag.objects.filter(closed_at=None, kind=FlagKind.BAD_ILI).values_list("wordnet", "synset"),
+    )
+    return hashlib.sha256(repr([sorted(rows) for rows in lessons]).encode()).hexdigest()
+
+
 def take_snapshot() -> Snapshot:
+    lessons = lessons_digest()  # First, so that what arrives meanwhile counts as new.
     last_verdict = Verdict.objects.aggregate(last=Max("pk"))["last"] or 0
     wordnets = list(Wordnet.objects.live().select_related("reference"))
     plain = [_record(wordnet) for wordnet in wordnets]
@@ -37,6 +49,7 @@ def take_snapshot() -> Snapshot:
     summary = {
         "imports": _imports(wordnets),
         "last_verdict": last_verdict,
+        "lessons": lessons,
         "accepted": answers.count(True),
         "rejected": answers.count(False),
     }

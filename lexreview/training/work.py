@@ -17,9 +17,10 @@ from lexreview.training.modelfiles import fetch_model, store_model
 from lexreview.training.models import Run
 from lexreview.training.publishing import live_run, prune_runs, publish_run
 from lexreview.training.snapshot import Snapshot, imports_now, take_snapshot
+from lexreview.training.timing import timed_progress
 from lexreview.wordnets.models import Wordnet
 from ntnmodel.copying import copy_and_bridge
-from ntnmodel.records import Outcome, Proposal
+from ntnmodel.records import Outcome, Progress, Proposal
 from ntnmodel.settings import READING, Settings
 
 COPYING = "Copying and bridging"
@@ -38,7 +39,8 @@ def train(context: JobContext, run_id: int) -> None:
 
 
 def _train_once(context: JobContext, run: Run) -> None:
-    context.progress(READING, 0)
+    progress = timed_progress(context, run)
+    progress(READING, 0)
     snapshot = take_snapshot()
     reviewed = [wordnet for wordnet in snapshot.wordnets if not wordnet.is_reference]
     if not reviewed:
@@ -48,8 +50,8 @@ def _train_once(context: JobContext, run: Run) -> None:
     settings = Settings(**run.settings)
     with TemporaryDirectory(prefix="lexreview-run-") as scratch:
         folder = Path(scratch, "new")
-        outcome = _run_model(context, snapshot, settings, folder)
-        context.progress(PUBLISHING, 0)
+        outcome = _run_model(progress, snapshot, settings, folder)
+        progress(PUBLISHING, 0)
         batches = _stage(run, reviewed, outcome.proposals, settings.floor)
         files = store_model(run, context.job.attempt, folder)
     with transaction.atomic():
@@ -72,9 +74,7 @@ def _publish_unscored(
             publish_batch(None, *batches)
 
 
-def _run_model(
-    context: JobContext, snapshot: Snapshot, settings: Settings, folder: Path
-) -> Outcome:
+def _run_model(progress: Progress, snapshot: Snapshot, settings: Settings, folder: Path) -> Outcome:
     from ntnmodel.pipeline import train_and_propose  # Only a job's process may load torch.
 
     folder.mkdir()
@@ -85,7 +85,7 @@ def _run_model(
         folder=folder,
         cache=site.ENCODINGS_FOLDER,
         previous=fetch_model(live, folder.with_name("previous")) if live else None,
-        progress=context.progress,
+        progress=progress,
     )
 
 

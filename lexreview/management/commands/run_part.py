@@ -7,6 +7,8 @@ from celery.exceptions import SecurityWarning
 from django.core.management import BaseCommand
 
 from lexreview.celery_app import app
+from lexreview.serving.health import pulsing
+from lexreview.serving.models import Part
 
 
 class Command(BaseCommand):
@@ -14,7 +16,7 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("part", choices=["web", "training", "short", "beat"])
+        parser.add_argument("part", choices=["web", *Part.values])
         parser.add_argument("--socket", type=int, help="The web server's listening descriptor.")
 
     def handle(self, part: str, **options: Any) -> None:
@@ -22,11 +24,15 @@ class Command(BaseCommand):
             from lexreview.serving.web import serve_web
 
             serve_web(socket.socket(fileno=options["socket"]))
-        elif part == "beat":
-            app.start(["--quiet", "beat", "--loglevel=WARNING", "--max-interval=5"])
-        else:
-            # Celery's page about running as root would push the admin's link off the screen.
-            warnings.filterwarnings("ignore", category=SecurityWarning)
-            alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-            named = [f"--queues={part}", f"--hostname={part}@%h"]
-            app.start(["--quiet", "worker", "--pool=solo", "--loglevel=WARNING", *named, *alone])
+            return
+        # Celery's page about running as root would push the admin's link off the screen.
+        warnings.filterwarnings("ignore", category=SecurityWarning)
+        with pulsing(Part(part)):
+            app.start(["--quiet", *_celery_command(part), "--loglevel=WARNING"])
+
+
+def _celery_command(part: str) -> list[str]:
+    if part == Part.BEAT:
+        return ["beat", "--max-interval=5"]
+    alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+    return ["worker", "--pool=solo", f"--queues={part}", f"--hostname={part}@%h", *alone]

@@ -1,0 +1,82 @@
+"""The schedules of retraining."""
+
+from datetime import time
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_http_methods, require_POST
+
+from lexreview.pages.access import Request, admin_only
+from lexreview.serving.health import silent_parts
+from lexreview.training.models import Schedule, Trigger
+from lexreview.training.schedules import delete_schedule, new_verdicts, next_times, save_schedule
+
+
+class ScheduleForm(forms.ModelForm):  # type: ignore[type-arg]
+    minute = forms.IntegerField(label=_("Minutes past the hour"), min_value=0, max_value=59)
+    field_order = ["trigger", "weekday", "at", "minute"]
+
+    class Meta:
+        model = Schedule
+        fields = ["trigger", "weekday", "at", "time_zone", "verdicts"]
+        widgets = {"at": forms.TimeInput({"type": "time"}, format="%H:%M")}
+
+    def __init__(self, data: Any, instance: Schedule) -> None:
+        super().__init__(data, instance=instance, initial={"minute": instance.at.minute})
+        # The page hides those that the trigger ignores, and a hidden field must not block it.
+        for name in self.fields.keys() - {"trigger"}:
+            self.fields[name].required = False
+
+    def clean(self) -> dict[str, Any]:
+        given = {name: v for name, v in self.cleaned_data.items() if v not in (None, "")}
+        trigger = given.get("trigger")
+        for name in _NEEDED.get(trigger or "", ()):
+            if name not in given and name not in self.errors:
+                self.add_error(name, self.fields[name].error_messages["required"])
+        if trigger == Trigger.HOURLY:
+            given["at"] = time(minute=given.get("minute", 0))
+        return given
+
+
+_NEEDED: dict[str, tuple[str, ...]] = {
+    Trigger.HOURLY: ("minute", "time_zone"),
+    Trigger.DAILY: ("at", "time_zone"),
+    Trigger.WEEKLY: ("weekday", "at", "time_zone"),
+    Trigger.VERDICTS: ("verdicts",),
+}
+
+
+@require_http_methods(["GET", "POST"])
+def schedules(request: Request, pk: int | None = None) -> HttpResponse:
+    """The list, with a form for a new schedule or for the one that is being changed."""
+    admin = admin_only(request)
+    new = Schedule(time_zone=timezone.get_current_timezone_name())
+    edited = new if pk is None else get_object_or_404(Schedule, pk=pk)
+    form = ScheduleForm(request.POST or None, edited)
+    if form.is_valid():
+        save_schedule(admin, form.instance)
+        return redirect("team:schedules")
+    rows = [
+        (each, next_times(each), new_verdicts(each) if each.trigger == Trigger.VERDICTS else None)
+        for each in Schedule.objects.order_by("pk")
+    ]
+    context = {"form": form, "rows": rows, "silent": silent_parts()}
+    return render(request, "team/schedules.html", context)
+
+
+@require_POST
+def switch(request: Request, pk: int) -> HttpResponse:
+    admin, schedule = admin_only(request), get_object_or_404(Schedule, pk=pk)
+    schedule.is_enabled = "resume" in request.POST
+    save_schedule(admin, schedule)
+    return redirect("team:schedules")
+
+
+@require_POST
+def delete(request: Request, pk: int) -> HttpResponse:
+    delete_schedule(admin_only(request), get_object_or_404(Schedule, pk=pk))
+    return redirect("team:schedules")

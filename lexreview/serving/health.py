@@ -1,0 +1,75 @@
+"""Whether the database, the broker, the workers and beat are up."""
+
+import threading
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from django.db import Error, connection
+from django.db.models.functions import Now
+
+from lexreview.celery_app import app
+from lexreview.serving.models import Part, Pulse
+
+PULSE_SECONDS = 10
+SILENT_AFTER = timedelta(seconds=35)
+BROKER_SECONDS = 2
+
+
+@contextmanager
+def pulsing(part: Part) -> Iterator[None]:
+    """Tell the database that this process lives. A thread does it, since a worker may be busy."""
+    process, ended = uuid.uuid4().hex, threading.Event()
+    thread = threading.Thread(target=_pulse_until, args=(part, process, ended), daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        thread.join(BROKER_SECONDS)
+
+
+def _pulse_until(part: Part, process: str, ended: threading.Event) -> None:
+    while not ended.is_set():
+        try:
+            # By the database's clock, since the machines' own may differ.
+            if not Pulse.objects.filter(process=process).update(at=Now()):
+                Pulse.objects.filter(at__lt=Now() - SILENT_AFTER).delete()
+                Pulse.objects.create(part=part, process=process, at=Now())
+        except Error:
+            connection.close()
+        ended.wait(PULSE_SECONDS)
+    with suppress(Error):
+        Pulse.objects.filter(process=process).delete()
+    connection.close()
+
+
+def silent_parts() -> list[Part]:
+    alive = set(Pulse.objects.filter(at__gt=Now() - SILENT_AFTER).values_list("part", flat=True))
+    return [part for part in Part if part not in alive]
+
+
+def check_health() -> dict[str, bool]:
+    try:
+        silent, has_database = silent_parts(), True
+    except Error:
+        silent, has_database = list(Part), False
+    return {
+        "database": has_database,
+        "broker": _reaches_broker(),
+        "training_worker": Part.TRAINING not in silent,
+        "short_worker": Part.SHORT not in silent,
+        "beat": Part.BEAT not in silent,
+    }
+
+
+def _reaches_broker() -> bool:
+    limits = {"socket_timeout": BROKER_SECONDS, "socket_connect_timeout": BROKER_SECONDS}
+    is_redis = app.conf.broker_url.startswith("redis")
+    try:
+        with app.connection_for_write(transport_options=limits if is_redis else None) as broker:
+            broker.ensure_connection(max_retries=0, timeout=BROKER_SECONDS)
+    except Exception:  # Each broker has errors of its own.
+        return False
+    return True

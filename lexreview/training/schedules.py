@@ -1,0 +1,122 @@
+"""Retraining by the clock, or after a number of new verdicts.
+
+Beat calls `tick_schedules` every few seconds, and each row says when it is due. A crontab for each
+would not do: django-celery-beat loads only those within two hours of their time, so a tick that
+was missed while the app was down would wait for the next day.
+"""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from itertools import count, islice
+from zoneinfo import ZoneInfo
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+
+from lexreview.accounts.audit import audit
+from lexreview.accounts.models import User
+from lexreview.accounts.people import require_admin
+from lexreview.errors import Refusal
+from lexreview.jobs.models import State
+from lexreview.review.models import Verdict
+from lexreview.training.models import Run, Schedule, Tick, Trigger
+from lexreview.training.runs import active_run, start_run
+from lexreview.training.snapshot import imports_now, lessons_digest
+from lexreview.wordnets.models import Wordnet
+
+
+def save_schedule(user: User | None, schedule: Schedule) -> Schedule:
+    """Create, change, pause or resume a schedule. Its next time is counted from now."""
+    require_admin(user)
+    try:
+        schedule.clean_fields()
+    except ValidationError as error:
+        raise Refusal(" ".join(error.messages)) from error
+    schedule.due_at = next(times_after(schedule, timezone.now()), None)
+    schedule.save()
+    action = "schedule saved" if schedule.is_enabled else "schedule paused"
+    audit(user, action, f"schedule {schedule.pk}", schedule.trigger)
+    return schedule
+
+
+def delete_schedule(user: User | None, schedule: Schedule) -> None:
+    require_admin(user)
+    audit(user, "schedule deleted", f"schedule {schedule.pk}", schedule.trigger)
+    schedule.delete()
+
+
+def times_after(schedule: Schedule, moment: datetime) -> Iterator[datetime]:
+    """Its times after `moment`, in UTC; none if it is paused or counts verdicts.
+
+    A daily time that the clocks skip comes an hour late, and one that they repeat comes once.
+    """
+    if not schedule.is_enabled or schedule.trigger == Trigger.VERDICTS:
+        return iter(())
+    zone = ZoneInfo(schedule.time_zone)
+    local = moment.astimezone(zone)
+    if schedule.trigger == Trigger.HOURLY:
+        first = local.replace(minute=schedule.at.minute, second=0, microsecond=0).astimezone(UTC)
+        times = (first + timedelta(hours=hours) for hours in count())
+    else:
+        days = (local.date() + timedelta(days=days) for days in count())
+        times = (
+            datetime.combine(day, schedule.at, zone).astimezone(UTC)
+            for day in days
+            if schedule.trigger == Trigger.DAILY or day.weekday() == schedule.weekday
+        )
+    return (time for time in times if time > moment)
+
+
+def next_times(schedule: Schedule, how_many: int = 3) -> list[datetime]:
+    if schedule.due_at is None:
+        return []
+    later = times_after(schedule, max(schedule.due_at, timezone.now()))
+    return [schedule.due_at, *islice(later, how_many - 1)]
+
+
+def new_verdicts(schedule: Schedule) -> int:
+    """Since the last run began, even a failed one, which must not be retried at every tick."""
+    began = Run.objects.order_by("-pk").values_list("job__created_at", flat=True).first()
+    moments = [moment for moment in (began, schedule.ticked_at) if moment]
+    standing = Verdict.objects.standing()
+    return (standing.filter(created_at__gt=max(moments)) if moments else standing).count()
+
+
+def tick_schedules() -> None:
+    for schedule in Schedule.objects.filter(is_enabled=True).order_by("pk"):
+        if _is_due(schedule):
+            _tick(schedule)
+
+
+def _is_due(schedule: Schedule) -> bool:
+    if schedule.due_at:
+        return schedule.due_at <= timezone.now()
+    return active_run() is None and new_verdicts(schedule) >= schedule.verdicts
+
+
+def _tick(schedule: Schedule) -> None:
+    is_worth_it, now = _has_news(), timezone.now()
+    row = Schedule.objects.filter(pk=schedule.pk)
+    unchanged = row.filter(is_enabled=True, due_at=schedule.due_at, ticked_at=schedule.ticked_at)
+    with transaction.atomic():
+        if not unchanged.update(ticked_at=now, due_at=next(times_after(schedule, now), None)):
+            return
+        run, tick = None, Tick.NOTHING_NEW
+        if is_worth_it:
+            try:
+                run, tick = start_run(None), Tick.STARTED
+            except Refusal:
+                tick = Tick.BUSY
+        row.update(last_tick=tick, last_run=run)
+        if run is None:
+            audit(None, "schedule skipped", f"schedule {schedule.pk}", tick.replace("_", " "))
+
+
+def _has_news() -> bool:
+    """Whether a run would read anything that the last finished one did not."""
+    last = Run.objects.filter(job__state=State.DONE).order_by("-pk").first()
+    if last is None:
+        return Wordnet.objects.reviewed().exists()
+    read = last.snapshot.get("imports"), last.snapshot.get("lessons")
+    return read != (imports_now(), lessons_digest())
