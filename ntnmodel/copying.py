@@ -2,26 +2,38 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from ntnmodel.lexicon import Lexicon
 from ntnmodel.records import Evidence, Proposal, Wordnet
 from ntnmodel.relations import PARENT_TYPES, Edge
+from ntnmodel.rules import Links
 
 
 def copy_and_bridge(wordnets: Sequence[Wordnet]) -> list[Proposal]:
     """Every copied and bridged candidate, unscored, each wordnet's most useful first."""
-    return join([Lexicon(wordnet) for wordnet in wordnets])
+    lexicons = [Lexicon(wordnet) for wordnet in wordnets]
+    return [
+        proposal
+        for lexicon in lexicons
+        if not lexicon.wordnet.is_reference
+        for proposal in open_ones(lexicon, join(lexicon, lexicons))
+    ]
 
 
-def join(lexicons: Sequence[Lexicon]) -> list[Proposal]:
-    proposals: list[Proposal] = []
-    for lexicon in lexicons:
-        if not lexicon.wordnet.is_reference:
-            others = [other for other in lexicons if other is not lexicon]
-            found = [*_copies(lexicon, others), *_bridges(lexicon, others)]
-            found = [proposal for proposal in found if lexicon.allows(proposal.edge)]
-            proposals += one_per_pair(sorted(found, key=lambda each: _usefulness(each, lexicon)))
-    return proposals
+def join(lexicon: Lexicon, lexicons: Sequence[Lexicon]) -> list[Proposal]:
+    """All that the other wordnets give this one, whether or not it may be proposed."""
+    others = [other for other in lexicons if other is not lexicon]
+    reference = next((each for each in others if each.id == lexicon.wordnet.reference), None)
+    if reference is None:
+        return _copies(lexicon, others)
+    accepted = (_accepted_bridges(lexicon, reference, other) for other in others)
+    return [*_copies(lexicon, others), *_bridges(lexicon, reference), *chain(*accepted)]
+
+
+def open_ones(lexicon: Lexicon, joined: Sequence[Proposal]) -> list[Proposal]:
+    allowed = [proposal for proposal in joined if lexicon.allows(proposal.edge)]
+    return one_per_pair(sorted(allowed, key=lambda proposal: _usefulness(proposal, lexicon)))
 
 
 def one_per_pair(proposals: Sequence[Proposal]) -> list[Proposal]:
@@ -47,24 +59,28 @@ def _copies(lexicon: Lexicon, others: Sequence[Lexicon]) -> list[Proposal]:
     return [Proposal(lexicon.id, edge, "copied", None, why) for edge, why in found.items()]
 
 
-def _bridges(lexicon: Lexicon, others: Sequence[Lexicon]) -> Iterator[Proposal]:
-    reference = next((each for each in others if each.id == lexicon.wordnet.reference), None)
-    if reference is None:
-        return
+def _bridges(lexicon: Lexicon, reference: Lexicon) -> Iterator[Proposal]:
     for synset, ili in lexicon.ili_of.items():
-        if ili in reference.synset_of:
-            for kind, target, skipped in _climb(reference.synset_of[ili], reference, lexicon):
-                evidence: Evidence = {"skipped": skipped}
+        links = reference.known.outgoing(reference.synset_of.get(ili, ""))
+        for kind, target, skipped in _climb(links, reference, lexicon):
+            yield Proposal(
+                lexicon.id, (synset, kind, target), "bridged", None, {"skipped": skipped}
+            )
+
+
+def _accepted_bridges(lexicon: Lexicon, reference: Lexicon, other: Lexicon) -> Iterator[Proposal]:
+    """A parent accepted in `other` that has no synset here is bridged like the reference's own."""
+    for child, kind, parent in reference.translate(other.accepted, other):
+        synset = lexicon.synset_of.get(reference.ili_of[child])
+        if synset and not reference.known.parents(child):
+            for _, target, skipped in _climb(((kind, parent),), reference, lexicon):
+                evidence: Evidence = {"skipped": skipped, "accepted_in": [other.id]}
                 yield Proposal(lexicon.id, (synset, kind, target), "bridged", None, evidence)
 
 
-def _climb(start: str, reference: Lexicon, here: Lexicon) -> Iterator[tuple[str, str, list[str]]]:
+def _climb(links: Links, reference: Lexicon, here: Lexicon) -> Iterator[tuple[str, str, list[str]]]:
     """(type, synset here, concepts passed over) for the nearest ancestors that have a synset."""
-    todo = deque(
-        (kind, parent, list[str]())
-        for kind, parent in reference.known.outgoing(start)
-        if kind in PARENT_TYPES
-    )
+    todo = deque((kind, parent, list[str]()) for kind, parent in links if kind in PARENT_TYPES)
     seen = set()
     while todo:
         kind, at, skipped = todo.popleft()

@@ -15,10 +15,14 @@ class Lexicon:
         self.id = wordnet.id
         self.synsets = {synset.id: synset for synset in wordnet.synsets}
         uses = Counter(synset.concept for synset in wordnet.synsets)
-        self.ili_of = {
+        self.stated_ili = {
             synset.id: synset.concept
             for synset in wordnet.synsets
-            if synset.concept and uses[synset.concept] == 1 and synset.id not in wordnet.bad_links
+            if synset.concept and uses[synset.concept] == 1
+        }
+        self.bad_links = _bad_links(wordnet)
+        self.ili_of = {
+            synset: ili for synset, ili in self.stated_ili.items() if synset not in self.bad_links
         }
         """The links that can be trusted: neither repeated nor flagged."""
         self.synset_of = {ili: synset for synset, ili in self.ili_of.items()}
@@ -46,3 +50,12 @@ class Lexicon:
             for source, kind, target in edges
             if ilis.get(source) in here and ilis.get(target) in here
         ]
+
+
+def _bad_links(wordnet: Wordnet) -> frozenset[str]:
+    """A rejection for a bad link that flags neither end is taken to mean its source."""
+    return wordnet.bad_links | {
+        decision.edge[0]
+        for decision in wordnet.decisions
+        if decision.reason == "bad_ili" and decision.edge[2] not in wordnet.bad_links
+    }

@@ -80,6 +80,8 @@ class Evidence(TypedDict, total=False):
     twin: str
     """For a source with no ILI, the concept that it most resembles."""
     ntn_rank: int
+    reversed: bool
+    """A lexicographer rejected the opposite relation as running the wrong way."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,15 @@
+"""What benchmarks need from outside the repository."""
+
+import os
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+SHARED = Path(os.environ.get("LEXREVIEW_SHARED", ROOT.parent / "shared"))
+
+
+def shared_file(relative: str) -> Path:
+    path = SHARED / relative
+    if not path.exists():
+        sys.exit(f"This benchmark needs {path}. Set LEXREVIEW_SHARED if it is elsewhere.")
+    return path

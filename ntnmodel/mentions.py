@@ -1,0 +1,203 @@
+"""Where one synset's gloss or lemma holds another synset's lemma. No torch here.
+
+No word list or grammar is built in. Each mention has a few cues, such as the word before it or its
+place in a compound, and the known relations show how often each cue marks each relation.
+"""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain, count
+
+import numpy as np
+
+from ntnmodel import matrices, words
+from ntnmodel.matrices import Sparse
+from ntnmodel.space import OTHER_POS, PARENT, Space
+from ntnmodel.view import View
+
+_GLOSS_TOKENS, _LEMMAS, _PHRASE_TOKENS, _MIN_PART = 32, 6, 4, 4
+_LEAST_CHANCE = 0.005
+_ENDINGS = [(1, ""), (2, ""), (3, "y"), (3, ""), (3, "e"), (1, "o"), (1, "a"), (1, "e")]
+"""(letters to drop, letters to add): an inflected form is tried with each until it is a lemma."""
+_PROCLITICS = ("وال", "بال", "ال", "و", "ب", "ل")
+
+Mention = tuple[int, str, str, str]
+"""A word's number, and three cues."""
+
+
+class Dictionary:
+    """The lemmas of one language, folded, with their numbers."""
+
+    def __init__(self, language: str, numbers: Iterator[int]) -> None:
+        self.language = language
+        self.numbers: dict[str, int] = {}
+        self._next = numbers
+        self._openers: set[str] = set()
+        self.forms = cache(self._forms)
+
+    def add(self, lemma: Sequence[str]) -> int:
+        key = " ".join(lemma)
+        if key not in self.numbers:
+            self.numbers[key] = next(self._next)
+            self._openers.update(" ".join(lemma[:end]) for end in range(1, len(lemma)))
+        return self.numbers[key]
+
+    def _forms(self, text: str) -> tuple[int, ...]:
+        """The word as written, and the first lemma that it could be an inflection of."""
+        stems = [text[:-drop] + add for drop, add in _ENDINGS if len(text) - drop >= 3]
+        stems += [text.removeprefix(clitic) for clitic in _PROCLITICS if text.startswith(clitic)]
+        stem = next((self.numbers[stem] for stem in stems if stem in self.numbers), None)
+        return tuple(number for number in (self.numbers.get(text), stem) if number is not None)
+
+    def phrases(self, tokens: Sequence[str]) -> Iterator[tuple[int, int, int]]:
+        """(start, end, word) for each lemma in `tokens`; at one start, the longest first."""
+        for start, text in enumerate(tokens):
+            if text in self._openers:
+                found, longer = [], text
+                for end in range(start + 1, min(start + _PHRASE_TOKENS, len(tokens))):
+                    longer = f"{longer} {tokens[end]}"
+                    found += [(start, end + 1, word) for word in self.forms(longer)]
+                    if longer not in self._openers:
+                        break
+                yield from reversed(found)
+            for word in self.forms(text):
+                yield start, start + 1, word
+
+    def in_gloss(self, tokens: list[str]) -> Iterator[Mention]:
+        opening = tokens.index(")") + 1 if tokens[:1] == ["("] and ")" in tokens else 0
+        padded, covered = ["^", *tokens, "$"], 0
+        for start, end, word in self.phrases(tokens):
+            place = _PLACES[min(max(start - opening, -1), 12) + 1][end <= covered][end > start + 1]
+            covered = max(covered, end)
+            yield word, padded[start], padded[end + 1], place
+
+    def in_lemma(self, tokens: list[str]) -> Iterator[tuple[int, str]]:
+        """Each word in a lemma, and its place. Which end a language has its heads at is learned."""
+        return ((word, f"{self.language} {place}") for word, place in self._parts(tokens))
+
+    def _parts(self, tokens: list[str]) -> Iterator[tuple[int, str]]:
+        for start, end, word in self.phrases(tokens):
+            same = word == self.numbers[" ".join(tokens)]
+            yield word, _PARTS[start > 0][end < len(tokens)] if not same else "same"
+        if len(tokens) == 1:
+            text = tokens[0]
+            cuts = range(2, min(len(text), 40) - _MIN_PART + 1)
+            ends = [self.numbers[text[cut:]] for cut in cuts if text[cut:] in self.numbers]
+            starts = [self.numbers[text[:-cut]] for cut in cuts if text[:-cut] in self.numbers]
+            yield from ((word, "suffix") for word in ends[:2])
+            yield from ((word, "prefix") for word in starts[:1])
+
+
+_PLACES = [
+    [[f"{place} {inside} {phrase}" for phrase in (0, 1)] for inside in (0, 1)]
+    for place in range(14)
+]
+_PARTS = [["stem", "first"], ["last", "middle"]]
+
+
+class Mentions:
+    """The table of all mentions, and each synset's lemmas and tokens as sparse rows."""
+
+    def __init__(self, space: Space) -> None:
+        numbers = count()
+        dictionaries = [Dictionary(language, numbers) for language in space.languages]
+        spoken = [dictionaries[language] for language in space.language.tolist()]
+        lemmas = [[words.tokens(lemma) for lemma in synset.lemmas] for synset in space.synsets]
+        senses = [
+            [dictionary.add(lemma) for lemma in own]
+            for dictionary, own in zip(spoken, lemmas, strict=True)
+        ]
+        self.senses = _rows(senses, next(numbers) + 1)
+        """Synset rows by words. The value is the lemma's place in the synset, from 1."""
+        glosses = [words.tokens(words.gloss_text(s))[:_GLOSS_TOKENS] for s in space.synsets]
+        self._tabulate(space, spoken, lemmas, glosses)
+        self.tokens = _token_rows(space, lemmas, glosses)
+        """Synset rows by the tokens of their lemmas, roots and glosses."""
+
+    def _tabulate(
+        self,
+        space: Space,
+        spoken: list[Dictionary],
+        lemmas: list[list[list[str]]],
+        glosses: list[list[str]],
+    ) -> None:
+        cue: dict[str, int] = defaultdict(count().__next__)
+        table = array("i")
+        for row, dictionary in enumerate(spoken):
+            for word, before, after, place in dictionary.in_gloss(glosses[row]):
+                table.extend((row, word, 1, cue[before], cue[after], cue[place]))
+            for lemma in lemmas[row][:_LEMMAS]:
+                for word, place in dictionary.in_lemma(lemma):
+                    table.extend((row, word, 0, cue[place], cue[place], cue[place]))
+        self.row, self.word, in_gloss, before, after, places = (
+            np.array(table, int).reshape(-1, 6).T.copy()
+        )
+        self.in_gloss = in_gloss == 1
+        is_own = matrices.lookup(self.senses, self.row, self.word) > 0
+        pos, kinds = space.pos[self.row], OTHER_POS + 1
+        self._cues = [
+            (places * kinds + pos) * 2 + is_own,
+            before * kinds + pos,
+            after * kinds + pos,
+            self.word * 2 + in_gloss,
+        ]
+
+    def tables(self, view: View) -> dict[str, Sparse]:
+        """Per family, synset rows by words: the chance that a mention names a relation's other end."""
+        tables = {"senses": self.senses, "tokens": self.tokens}
+        node_words, nodes = view.by_node(self.senses), view.node[self.row]
+        for family, related in enumerate(view.related):
+            # A synset with no parent has lost it, but most rightly lack any other relation.
+            counted = (matrices.degrees(related) > 0)[nodes] | (family != PARENT)
+            forward = self._chances(related @ node_words, nodes, counted)
+            backward = self._chances(matrices.flip(related) @ node_words, nodes, counted | True)
+            tables[f"gloss {family}"] = self._table(forward * self.in_gloss)
+            tables[f"lemma {family}"] = self._table(forward * ~self.in_gloss)
+            tables[f"backward {family}"] = self._table(backward)
+        return tables
+
+    def _chances(self, related_words: Sparse, nodes: np.ndarray, counted: np.ndarray) -> np.ndarray:
+        """A product of one factor per cue, each fitted to what the earlier ones left, and shrunk."""
+        possible = np.flatnonzero((matrices.degrees(related_words) > 0)[nodes])
+        hits = possible[matrices.lookup(related_words, nodes[possible], self.word[possible]) > 0]
+        expected = np.full(len(nodes), len(hits) / max(counted.sum(), 1))
+        for cue in self._cues:
+            total = np.bincount(cue, expected * counted)
+            found = np.bincount(cue[hits], minlength=len(total))
+            expected *= ((found + 1) / (total + 1))[cue]
+        return expected
+
+    def _table(self, chances: np.ndarray) -> Sparse:
+        kept = np.flatnonzero(chances > _LEAST_CHANCE)
+        table = matrices.from_pairs(
+            self.row[kept], self.word[kept], self.senses.shape, chances[kept]
+        )
+        return -(-table).expm1()
+
+
+def _rows(lists: list[list[int]], width: int) -> Sparse:
+    """Each list's numbers, with the first place that each has in it."""
+    places = [
+        {number: place for place, number in reversed(list(enumerate(each, 1)))} for each in lists
+    ]
+    rows = np.repeat(np.arange(len(lists)), [len(each) for each in places])
+    columns = np.fromiter(chain.from_iterable(places), int)
+    values = np.fromiter(chain.from_iterable(map(dict.values, places)), int)
+    return matrices.from_pairs(rows, columns, (len(lists), width), values)
+
+
+def _token_rows(space: Space, lemmas: list[list[list[str]]], glosses: list[list[str]]) -> Sparse:
+    """Only tokens that two synsets share can tell anything."""
+    numbers = count()
+    vocabularies = [defaultdict[str, int](numbers.__next__) for _ in space.languages]
+    columns, sizes = array("i"), []
+    for row, language in enumerate(space.language.tolist()):
+        roots = (f"√{root}" for root in space.synsets[row].roots)
+        own = [*chain(*lemmas[row], roots, glosses[row])]
+        columns.extend(map(vocabularies[language].__getitem__, own))
+        sizes.append(len(own))
+    rows = np.repeat(np.arange(len(sizes)), sizes)
+    tokens = matrices.from_pairs(rows, np.array(columns), (len(sizes), next(numbers) + 1))
+    return tokens[:, np.flatnonzero(tokens.sum(axis=0) >= 2)]

@@ -1,0 +1,93 @@
+"""What is learned from the wordnets' files, before any verdict, and how it scores pools."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ntnmodel import matrices
+from ntnmodel.calibration import Calibration, log_odds
+from ntnmodel.crosslingual import CrossLingualNTN
+from ntnmodel.pools import Pools, Scout
+from ntnmodel.ranker import Ranker
+from ntnmodel.space import NOUN, PARENT, VERB
+from ntnmodel.view import View
+
+
+@dataclass
+class Scored:
+    pools: Pools
+    if_lost: np.ndarray
+    """The chance of each rival, given that the source has lost a relation of this family."""
+    confidence: np.ndarray
+    instance: np.ndarray
+
+
+@dataclass
+class Model:
+    ntn: CrossLingualNTN | None = None
+    twins: Ranker | None = None
+    parents: Ranker | None = None
+    others: Ranker | None = None
+    calibration: Calibration = field(default_factory=Calibration)
+    losses: list[float] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def families(self, names: list[str]) -> list[int]:
+        """Those that it proposes."""
+        return [PARENT, *(at for at, name in enumerate(names) if name in self.calibration.anchors)]
+
+    def score(self, scout: Scout, pools: Pools) -> Scored:
+        if pools.family != PARENT:
+            return self._score_other(scout, pools)
+        if self.parents:
+            chances, instance = self.parents.predict(pools.features, pools.present)
+            chances = self.calibration.parent(chances) * pools.present
+        else:
+            chances = pools.merit**2 / ((pools.merit**2).sum(1, keepdims=True) + 0.25)
+            instance = _instance_share(scout)[scout.view.node[pools.targets]]
+        needs_parent = self._needs_parent(scout, pools.sources, chances)
+        return Scored(pools, chances, chances * needs_parent[:, None], instance)
+
+    def _score_other(self, scout: Scout, pools: Pools) -> Scored:
+        assert self.others
+        chances, _ = self.others.predict(pools.features, pools.present)
+        kind = scout.space.families[pools.family]
+        # A bare synset lacks all its relations, just as those did that were cut loose to fit this.
+        bare = has_bare_end(scout, pools)
+        confidence = np.where(bare, chances, self.calibration.other(kind, chances)) * pools.present
+        if_lost = chances / (chances.sum(1, keepdims=True) + 1e-9)
+        return Scored(pools, if_lost, confidence, np.zeros_like(chances))
+
+    def _needs_parent(self, scout: Scout, sources: np.ndarray, chances: np.ndarray) -> np.ndarray:
+        view, pos = scout.view, scout.space.pos[sources]
+        below = matrices.degrees(view.descendants)
+        # The head of the largest tree of nouns is their root.
+        nouns = 1 - below[view.node[sources]] / below[scout.space.node_pos == NOUN].max(initial=1)
+        verbs = np.where(
+            view.is_bare[view.node[sources]],
+            self.calibration.verbs_with_parent,
+            self.calibration.needs_parent(root_traits(scout, sources, chances)),
+        )
+        return np.where(pos == VERB, verbs, nouns)
+
+
+def root_traits(scout: Scout, sources: np.ndarray, chances: np.ndarray) -> np.ndarray:
+    """What tells a root from a synset that lost its parent."""
+    below = matrices.degrees(scout.view.descendants)[scout.view.node[sources]]
+    return np.column_stack([log_odds(chances.max(1)), np.log1p(below)])
+
+
+def has_bare_end(scout: Scout, pools: Pools) -> np.ndarray:
+    bare = scout.view.is_bare[scout.view.node]
+    return bare[pools.sources, None] | bare[pools.targets]
+
+
+def _instance_share(scout: Scout) -> np.ndarray:
+    return matrices.shares(scout.view.children) @ scout.view.is_instance.astype(np.float32)
+
+
+def is_right(truth: View, pools: Pools) -> np.ndarray:
+    """Which rivals are relations in a fuller view."""
+    answers = truth.answers(pools.wordnet, pools.family, pools.sources)
+    columns = pools.targets - truth.space.rows[pools.wordnet][0]
+    return pools.present & (matrices.lookup(answers, np.arange(len(columns))[:, None], columns) > 0)
