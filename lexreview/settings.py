@@ -1,6 +1,9 @@
 """Django's and Celery's settings. What a site may change comes from the environment."""
 
 import os
+import re
+from datetime import timedelta
+from pathlib import Path
 from typing import Any
 
 import dj_database_url
@@ -12,8 +15,23 @@ ASSETS = datafolder.PACKAGE if datafolder.IS_INSTALLED else datafolder.PACKAGE.p
 
 SECRET_KEY = os.environ.get("LEXREVIEW_SECRET_KEY") or datafolder.secret_key(DATA)
 DEBUG = False
+
+# The site's address. One that starts with https:// turns on all that a proxy in front calls for.
+
+SITE_URL = os.environ.get("LEXREVIEW_URL", "").strip().rstrip("/").lower()
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
-SITE_URL = os.environ.get("LEXREVIEW_URL", "").rstrip("/")
+if SITE_URL:
+    if not (_site := re.fullmatch(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d+)?", SITE_URL)):
+        raise SystemExit(f"LEXREVIEW_URL must look like https://review.example.org: {SITE_URL}")
+    ALLOWED_HOSTS.append(_site[1])
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
+IS_HTTPS = SITE_URL.startswith("https://")
+TRUSTED_PROXY = os.environ.get("LEXREVIEW_PROXY") or ("127.0.0.1" if IS_HTTPS else "")
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = IS_HTTPS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if IS_HTTPS else 0
+# Asked for, not assumed: it binds every site under the same host name too.
+SECURE_HSTS_INCLUDE_SUBDOMAINS = os.environ.get("LEXREVIEW_HSTS_SUBDOMAINS") == "1"
+SECURE_HSTS_PRELOAD = SECURE_HSTS_INCLUDE_SUBDOMAINS
 
 INSTALLED_APPS = [
     "lexreview",
@@ -29,6 +47,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "axes",
     "django_celery_beat",
     "django_htmx",
 ]
@@ -48,6 +67,7 @@ MIDDLEWARE = [
     "lexreview.pages.middleware.LoginMiddleware",
     "lexreview.pages.middleware.RefusalMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "lexreview.urls"
@@ -72,7 +92,14 @@ TEMPLATES = [
 
 _SQLITE = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA / "lexreview.sqlite3"}
 _DATABASE_URL = os.environ.get("DATABASE_URL")
-_database: dict[str, Any] = dict(dj_database_url.parse(_DATABASE_URL) if _DATABASE_URL else _SQLITE)
+if _DATABASE_URL and not _DATABASE_URL.startswith(("postgres://", "postgresql://", "sqlite://")):
+    raise SystemExit("DATABASE_URL must look like postgresql://user:password@host/database")
+try:
+    _database: dict[str, Any] = dict(
+        dj_database_url.parse(_DATABASE_URL) if _DATABASE_URL else _SQLITE
+    )
+except ValueError as error:
+    raise SystemExit(f"DATABASE_URL: {error}") from None
 _database |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 if _database["ENGINE"] == _SQLITE["ENGINE"]:
     # IMMEDIATE makes writers wait their turn where they would fail; FULL makes a commit durable.
@@ -81,6 +108,8 @@ if _database["ENGINE"] == _SQLITE["ENGINE"]:
         "timeout": 20,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
+else:
+    _database["OPTIONS"] = {"connect_timeout": 5} | _database.get("OPTIONS", {})
 DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -91,6 +120,17 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+# By name and address together, so that neither a stranger nor a colleague can lock a person out.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "login"
@@ -110,11 +150,12 @@ CONTENT_SECURITY_POLICY = {
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("ar", "العربية"), ("de", "Deutsch"), ("it", "Italiano")]
+LOCALE_PATHS = [datafolder.PACKAGE / "locale"]
 TIME_ZONE = "UTC"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
-MEDIA_ROOT = DATA / "files"
+MEDIA_ROOT = Path(os.environ.get("LEXREVIEW_FILES") or DATA / "files").expanduser().resolve()
 STARTER_FOLDER = DATA / "nltk_data"
 # Empty means NLTK's own index of corpora, and the `wn` package's index of wordnets.
 NLTK_INDEX = os.environ.get("LEXREVIEW_NLTK_INDEX", "")

@@ -63,6 +63,8 @@ def check_size(size: int, limit: int = MAX_FILE_BYTES) -> None:
 def unpack(path: Path) -> dict[str, bytes]:
     """Each file by its name in the archive; a file that is no archive has the name ''."""
     try:
+        if path.is_dir():
+            return dict(_folder_members(path))
         size = path.stat().st_size
         check_size(size)
         with path.open("rb") as file:
@@ -84,6 +86,14 @@ def _unpack(file: IO[bytes], budget: _Budget) -> dict[str, bytes]:
     else:
         data = file.read()
     return dict(_tar_members(data)) if data[257:262] == b"ustar" else {"": data}
+
+
+def _folder_members(folder: Path) -> Iterator[tuple[str, bytes]]:
+    """NLTK keeps a corpus as a zip or as a folder."""
+    paths = sorted(p for p in _counted(folder.rglob("*")) if p.is_file() and not _is_hidden(p.name))
+    check_size(sum(path.stat().st_size for path in paths), MAX_UNPACKED_BYTES)
+    for path in paths:
+        yield path.relative_to(folder).as_posix(), path.read_bytes()
 
 
 def check_zip(archive: zipfile.ZipFile, packed: int) -> None:

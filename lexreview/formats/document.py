@@ -17,7 +17,9 @@ from ntnmodel.relations import TYPES, Edge, canonical
 
 _VALUE = r"""(?:"[^"]*"|'[^']*')"""
 _PAIR = rf"\s+[^\s=>]+\s*=\s*{_VALUE}"
-_SYNSET = re.compile(rf"<(?:Synset(?:{_PAIR})*?\s+id\s*=\s*({_VALUE})|{LITERAL})", re.S)
+_SYNSET = re.compile(
+    rf"<(?:Synset(?:{_PAIR})*?\s+id\s*=\s*({_VALUE})|(/?LexiconExtension)|{LITERAL})", re.S
+)
 _TAG = re.compile(rf"<(?:{LITERAL}|(/?)([^\s/>!]+)((?:{_PAIR})*)\s*(/?)>)", re.S)
 _ATTRIBUTE = re.compile(rf"([^\s=]+)\s*=\s*({_VALUE})")
 _SINCE_1_1 = re.compile(r"(has_)?(feminine|masculine|young|diminutive|augmentative)|anto_.*|ir_.*")
@@ -82,7 +84,14 @@ class Document:
 
     @cached_property
     def _starts(self) -> dict[str, int]:
-        return {_value(tag[1]): tag.start() for tag in _SYNSET.finditer(self.text) if tag[1]}
+        """Without an extension's synsets, to which its base may not refer."""
+        starts, in_extension = {}, False
+        for tag in _SYNSET.finditer(self.text):
+            if tag[2]:
+                in_extension = tag[2] == "LexiconExtension"
+            elif tag[1] and not in_extension:
+                starts[_value(tag[1])] = tag.start()
+        return starts
 
     def __contains__(self, synset_id: str) -> bool:
         return self.written_id(synset_id) in self._starts

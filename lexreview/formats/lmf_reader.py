@@ -205,7 +205,10 @@ def _keep_text(texts: list[str], text: str) -> None:
         texts.append(text)
 
 
-def read_lmf(data: bytes, princeton: Princeton, progress: Callable[[float], None]) -> list[Lexicon]:
+def read_lmf(
+    data: bytes, princeton: Princeton | None, progress: Callable[[float], None]
+) -> list[Lexicon]:
+    """With no `princeton`, the links of Arabic WordNet's dialect are not followed."""
     encoding = xml_encoding(data)
     text = decode(data, encoding)
     reader = _Reader()
@@ -215,6 +218,7 @@ def read_lmf(data: bytes, princeton: Princeton, progress: Callable[[float], None
     for draft in reader.drafts:
         if draft.lexicon.format == "awn":
             _translate_awn(draft, reader.synset_lines, princeton)
+        draft.lexicon.document = data
         _check_identity(draft)
         _check_prologue(draft.lexicon, text, encoding, reader.events)
         _follow_references(draft, reader)
@@ -246,7 +250,7 @@ def _check_prologue(lexicon: Lexicon, text: str, encoding: str, events: Events) 
         lexicon.report("doctype", f"the DOCTYPE is relative: {events.doctype}", events.doctype_line)
 
 
-def _translate_awn(draft: _Draft, lines: dict[str, int], princeton: Princeton) -> None:
+def _translate_awn(draft: _Draft, lines: dict[str, int], princeton: Princeton | None) -> None:
     lexicon = draft.lexicon
     lexicon.id = lexicon.id or awn.DEFAULT_ID
     lexicon.language = lexicon.language or "arb"
@@ -256,8 +260,8 @@ def _translate_awn(draft: _Draft, lines: dict[str, int], princeton: Princeton) -
         for source, kind, targets, line in draft.relations
         for target in awn.targets(targets, lines)
     ]
-    ilis = princeton() if draft.princeton else {}
-    if draft.princeton and not ilis:
+    ilis = princeton() if princeton and draft.princeton else {}
+    if princeton and draft.princeton and not ilis:
         lexicon.report("no_princeton", "import Princeton WordNet 3.0, then this file again")
     for synset in lexicon.synsets:
         synset.pos = synset.pos or awn.part_of_speech(synset.id)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lexreview.formats import wndb
 from lexreview.formats.memory import collector_paused
-from lexreview.formats.records import FormatError, Lexicon, princeton_key
+from lexreview.formats.records import FormatError, Lexicon
 from lexreview.formats.tab import read_tab
 
 TAB_FILES = (
@@ -73,9 +73,10 @@ def read_starter(folders: Sequence[Path] = ()) -> list[Lexicon]:
     if lacking := _lacking(found):
         raise FormatError(f"NLTK's data path lacks these corpora: {', '.join(lacking)}")
     lexicons = [wndb.read_wndb(_english(found))]
-    ilis = {princeton_key(synset.id[-10:]): synset.ili for synset in lexicons[0].synsets}
+    ilis = wndb.ilis_by_offset((synset.id, synset.ili) for synset in lexicons[0].synsets)
     for name in TAB_FILES:
         lexicon = read_tab(found[name], lambda: ilis, found.get(citations[name], b""))
         lexicon.digest = hashlib.sha256(found[name]).hexdigest()
+        lexicon.file_name = name.rpartition("/")[2]
         lexicons.append(lexicon)
     return lexicons

@@ -26,7 +26,7 @@ def naming(name: str) -> Iterator[None]:
     try:
         yield
     except FormatError as error:
-        raise FormatError(f"{name}: {error}" if name else str(error)) from None
+        raise type(error)(f"{name}: {error}" if name else str(error)) from None
 
 
 @collector_paused()
@@ -45,6 +45,8 @@ def read_wordnets(
         [(commonest, count)] = Counter(lexicon.id for lexicon in lexicons).most_common(1)
         if count > 1:
             raise FormatError(f"it holds {count} lexicons with the id {commonest}")
+    for lexicon in lexicons:
+        lexicon.file_name = lexicon.file_name or name or path.name
     return sorted(lexicons, key=lambda lexicon: lexicon.extends is not None)
 
 
@@ -65,7 +67,7 @@ def _read_files(
             found = _read_member(member, files, princeton, advance)
         digest = hashlib.sha256(data).hexdigest() if found else ""
         for lexicon in found:
-            lexicon.member, lexicon.digest = member, digest
+            lexicon.file_name, lexicon.digest = posixpath.basename(member), digest
         lexicons += found
     return lexicons
 

@@ -20,6 +20,10 @@ class FormatError(Exception):
     """A file cannot be used. The message is one line, with the place and the cause."""
 
 
+class NeedsPrinceton(FormatError):
+    """The file would be usable if Princeton WordNet 3.0 were at hand."""
+
+
 @dataclass(slots=True)
 class SynsetRecord:
     id: str
@@ -62,8 +66,10 @@ class Lexicon:
     finding_counts: Counter[str] = field(default_factory=Counter)
     gaps: list[SynsetRecord] = field(default_factory=list)
     """Concepts that a tab file says have no word. They are exported, but not reviewed."""
-    member: str = ""
-    """The name of its file inside an archive."""
+    file_name: str = ""
+    """Of its own file, where that is inside an archive."""
+    document: bytes = field(default=b"", repr=False)
+    """The unpacked file, if it is XML."""
     digest: str = ""
     """The SHA-256 of the unpacked source, so the same under any compression."""
     entries: dict[str, str] = field(default_factory=dict)

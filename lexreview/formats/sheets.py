@@ -97,6 +97,16 @@ def write_xlsx(
     return out.getvalue()
 
 
+def write_sheet(
+    kind: str,
+    header: Sequence[str],
+    rows: Iterable[Sequence[Cell]],
+    choices: Mapping[str, Sequence[str]] | None = None,
+) -> bytes:
+    """`kind` is `csv` or `xlsx`."""
+    return write_xlsx(header, rows, choices) if kind == "xlsx" else write_csv(header, rows)
+
+
 def normal_name(text: str) -> str:
     """`Instance Hypernym` and `instance-hypernym` are `instance_hypernym`."""
     words = unicodedata.normalize("NFKC", text).strip(" .:").casefold()

@@ -6,6 +6,7 @@ from lexreview.formats import awn, checks
 from lexreview.formats.records import (
     FormatError,
     Lexicon,
+    NeedsPrinceton,
     Princeton,
     SynsetRecord,
     princeton_key,
@@ -38,7 +39,7 @@ def read_tab(data: bytes, princeton: Princeton, citation: bytes = b"") -> Lexico
         lexicon.metadata["citation"] = " ".join(citation.decode(errors="replace").split())
     ilis = princeton()
     if not ilis:
-        raise FormatError(
+        raise NeedsPrinceton(
             "a tab file names the synsets of Princeton WordNet 3.0, which is not here; "
             "first import NLTK's wordnet.zip or fetch omw-en:1.4"
         )

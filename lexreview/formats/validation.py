@@ -95,7 +95,7 @@ def check_cycles(stated: Iterable[Edge], added: Sequence[Addition]) -> Check:
 
 def check_extension(output: bytes, added: Sequence[Addition]) -> list[Check]:
     """Read the output back with the importer, which reports what `wn.validate` would."""
-    [extension] = read_lmf(output, dict, lambda share: None)
+    [extension] = read_lmf(output, None, lambda share: None)
     lost = len(added) - len(extension.relations)
     return [
         Check("well_formed", []),

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from lexreview.formats import checks
 from lexreview.formats.records import FormatError, Lexicon, SynsetRecord, princeton_key
@@ -70,6 +70,11 @@ def read_ilis(files: Mapping[str, bytes]) -> dict[str, str]:
     }
 
 
+def ilis_by_offset(synsets: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """From the (id, ILI) pairs of omw-en."""
+    return {princeton_key(synset_id.removeprefix(f"{ID}-")): ili for synset_id, ili in synsets}
+
+
 def read_wndb(files: Mapping[str, bytes]) -> Lexicon:
     lexicon = Lexicon(ID, "Princeton WordNet 3.0", "en", OMW_VERSION, "nltk", dict(_METADATA))
     names = re.findall(r"^(\d+)\s+(\S+)", decode(files.get("lexnames", b""), "utf-8"), re.M)
@@ -89,6 +94,7 @@ def read_wndb(files: Mapping[str, bytes]) -> Lexicon:
     edges = (canonical(source, kind, ids[key]) for source, kind, key in pointers)
     lexicon.relations = [edge for edge in dict.fromkeys(edges) if edge[0] != edge[2]]
     lexicon.digest = hashlib.sha256(b"".join(files[name] for name in DATA_FILES)).hexdigest()
+    lexicon.file_name = "wordnet"
     checks.check_hierarchy(lexicon, {})
     return lexicon
 

@@ -12,33 +12,42 @@ from lexreview.accounts.audit import audit
 from lexreview.accounts.models import User
 from lexreview.bulk import insert_rows
 from lexreview.formats.records import Lexicon, SynsetRecord
+from lexreview.jobs.context import JobContext
 from lexreview.wordnets.folding import spellings
 from lexreview.wordnets.models import Relation, Release, SearchKey, Synset, Wordnet
-from ntnmodel.records import Progress
+from lexreview.wordnets.planning import Plan
 
+REPORT_FORMAT = 1
 _LISTS = ("lemmas", "roots", "plurals", "definitions", "examples")
 _LONGEST_SEARCH_KEY = 200
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def stage_release(
-    user: User | None, lexicon: Lexicon, original: str, progress: Progress
-) -> Release:
+def stage_release(user: User | None, plan: Plan, context: JobContext) -> Release:
     """Write the lexicon as a release that nothing reads until `publish_release`."""
+    lexicon, progress = plan.lexicon, context.progress
     wordnet, _ = Wordnet.objects.get_or_create(
         key=lexicon.id, defaults={"label": lexicon.label, "language": lexicon.language}
     )
     release = Release.objects.create(
         wordnet=wordnet,
         user=user,
+        job=context.job,
         version=lexicon.version,
         format=lexicon.format,
         metadata=lexicon.metadata | {"label": lexicon.label, "language": lexicon.language},
-        original=original,
+        file_name=lexicon.file_name,
         checksum=lexicon.digest,
+        original=plan.original.file,
+        original_checksum=plan.original.checksum,
+        extensions=plan.extensions,
         synset_count=len(lexicon.synsets),
         relation_count=len(lexicon.relations),
-        report={"findings": [asdict(finding) for finding in lexicon.findings]},
+        report={
+            "format": REPORT_FORMAT,
+            "findings": [asdict(finding) for finding in lexicon.findings],
+            "counts": dict(lexicon.finding_counts),
+        },
     )
     stage = f"Importing {lexicon.id}"
     uses = Counter(synset.ili for synset in lexicon.synsets)

@@ -5,6 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from lexreview.accounts.models import User
+from lexreview.jobs.models import Job
 
 
 class WordnetQuerySet(models.QuerySet["Wordnet"]):
@@ -63,8 +64,14 @@ class Release(models.Model):
     version = models.TextField()
     format = models.CharField(max_length=10)
     metadata = models.JSONField(default=dict)
+    file_name = models.TextField(blank=True)
+    checksum = models.CharField(max_length=64, help_text="Of the unpacked file as it came.")
+    # The maintainer's XML; for a tab file or NLTK's corpus, the WN-LMF written from it.
     original = models.FileField(upload_to="originals", max_length=255, blank=True)
-    checksum = models.CharField(max_length=64)
+    original_checksum = models.CharField(max_length=64, blank=True)
+    extensions = models.JSONField(default=list, help_text="Each one's id, version, file, checksum.")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    is_pruned = models.BooleanField(default=False, help_text="Only its report is left.")
     synset_count = models.PositiveIntegerField()
     relation_count = models.PositiveIntegerField()
     report = models.JSONField(default=dict)

@@ -54,7 +54,7 @@ def test_a_packed_file_that_is_cut_short_is_refused(kind):
 def test_an_archive_gives_each_of_its_wordnets_with_the_citation_beside_it():
     files = {**RELEASE, "arb/wn-data-arb.tab": TAB, "arb/citation.bib": "@book{x,\n  year=1}"}
     zoo, arabic = read(zipped(files))
-    assert (zoo.member, arabic.metadata["citation"]) == ("zoo/zoo.xml", "@book{x, year=1}")
+    assert (zoo.file_name, arabic.metadata["citation"]) == ("zoo.xml", "@book{x, year=1}")
 
 
 def test_a_fault_in_an_archive_names_the_member():

@@ -1,17 +1,29 @@
-"""Sending rows as a spreadsheet."""
+"""Sending bytes as a file to save."""
 
 import io
 from collections.abc import Iterable, Sequence
 
-from django.http import FileResponse, Http404
+from django.http import FileResponse
 
-from lexreview.formats.sheets import Cell, write_csv, write_xlsx
+from lexreview.formats.sheets import Cell, write_sheet
+
+_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "xml": "application/xml",
+}
 
 
-def sheet_response(
-    name: str, extension: str, header: Sequence[str], rows: Iterable[Sequence[Cell]]
+def download(name: str, data: bytes) -> FileResponse:
+    content_type = _TYPES[name.rpartition(".")[2]]
+    return FileResponse(
+        io.BytesIO(data), as_attachment=True, filename=name, content_type=content_type
+    )
+
+
+def sheet_download(
+    stem: str, kind: str, header: Sequence[str], rows: Iterable[Sequence[Cell]]
 ) -> FileResponse:
-    if extension not in ("csv", "xlsx"):
-        raise Http404
-    content = write_csv(header, rows) if extension == "csv" else write_xlsx(header, rows)
-    return FileResponse(io.BytesIO(content), as_attachment=True, filename=f"{name}.{extension}")
+    """`kind` is `xlsx`; anything else gives CSV."""
+    kind = "xlsx" if kind == "xlsx" else "csv"
+    return download(f"{stem}.{kind}", write_sheet(kind, header, rows))

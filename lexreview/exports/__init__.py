@@ -1,0 +1,1 @@
+"""Accepted relations to files."""

@@ -1,0 +1,75 @@
+"""What the commands that read and write files share."""
+
+import os
+from argparse import ArgumentParser
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from lexreview.review.release_changes import CHANGES
+from lexreview.review.releases import Imported
+from lexreview.review.sheets import Sheet
+from lexreview.wordnets.access import find_wordnet
+from lexreview.wordnets.models import Release, Wordnet
+
+SHOWN_PER_CODE = 3
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """Whole or not at all, so that a full disk does not ruin the file that was there."""
+    if path.exists() and not path.is_file():  # A pipe or a terminal.
+        path.write_bytes(data)
+        return
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(data)
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def add_sheet_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--wordnet", metavar="ID", help="By default, every reviewed wordnet.")
+    parser.add_argument("-o", "--output", type=Path, required=True, help="A .csv or .xlsx file.")
+
+
+def chosen_wordnets(key: str | None) -> list[Wordnet]:
+    return [find_wordnet(key)] if key else list(Wordnet.objects.reviewed())
+
+
+def write_sheet_file(path: Path, sheet: Sheet) -> None:
+    write_file(path, sheet.as_bytes("xlsx" if path.suffix.lower() == ".xlsx" else "csv"))
+
+
+def import_report(imported: Imported) -> Iterator[str]:
+    for release in Release.objects.filter(pk__in=imported["releases"]).order_by("pk"):
+        yield from _release_report(release)
+    for key in imported["unchanged"]:
+        yield f"{key}: already imported; nothing changed."
+    for sentence in imported["skipped"]:
+        yield f"Skipped {sentence}."
+
+
+def _release_report(release: Release) -> Iterator[str]:
+    report = release.report
+    extensions = "".join(f" + {extension['id']}" for extension in release.extensions)
+    yield (
+        f"{release.wordnet.key}:{release.version}{extensions}: "
+        f"{release.synset_count:,} synsets, {release.relation_count:,} relations."
+    )
+    for code, count in report["counts"].items():
+        yield f"  {code}: {count:,}"
+        for finding in [f for f in report["findings"] if f["code"] == code][:SHOWN_PER_CODE]:
+            place = f"line {finding['line']}: " if finding["line"] else ""
+            yield f"    {place}{finding['message']}"
+    if changes := report.get("file_changes"):
+        told = (f"{count:,} {name.replace('_', ' ')}" for name, count in changes.items())
+        yield f"  Since the last release: {', '.join(told)}."
+    decisions = report.get("decisions", [])
+    for kind, count in Counter(change["kind"] for change in decisions).items():
+        yield f"  {CHANGES[kind]}: {count:,}"
+        for change in [change for change in decisions if change["kind"] == kind][:20]:
+            yield f"    {' '.join(change['edge'])}"

@@ -1,0 +1,55 @@
+"""The files that releases were read from, kept so that an export can start from them."""
+
+import hashlib
+from typing import NamedTuple
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.utils.translation import gettext as _
+
+from lexreview.errors import Refusal
+from lexreview.wordnets.models import Release
+
+
+class Stored(NamedTuple):
+    file: str
+    checksum: str
+
+
+def checksum_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def store(folder: str, data: bytes, checksum: str = "") -> Stored:
+    checksum = checksum or checksum_of(data)
+    return Stored(
+        default_storage.save(f"{folder}/{checksum[:32]}.xml", ContentFile(data)), checksum
+    )
+
+
+def read_stored(stored: Stored) -> bytes:
+    try:
+        with default_storage.open(stored.file) as file:
+            data: bytes = file.read()
+    except OSError:
+        data = b""
+    if checksum_of(data) != stored.checksum:
+        message = _("The stored file %(name)s is missing or damaged. Import the wordnet again.")
+        raise Refusal(message % {"name": stored.file})
+    return data
+
+
+def original_of(release: Release) -> Stored:
+    return Stored(str(release.original), release.original_checksum)
+
+
+def is_intact(stored: Stored) -> bool:
+    try:
+        read_stored(stored)
+    except Refusal:
+        return False
+    return True
+
+
+def files_of(release: Release) -> set[str]:
+    return {str(release.original), *(extension["file"] for extension in release.extensions)} - {""}
