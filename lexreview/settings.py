@@ -8,7 +8,7 @@ from typing import Any
 
 import dj_database_url
 
-from lexreview import datafolder
+from lexreview import __version__, datafolder
 
 DATA = datafolder.data_folder()
 ASSETS = datafolder.PACKAGE if datafolder.IS_INSTALLED else datafolder.PACKAGE.parent
@@ -50,6 +50,8 @@ INSTALLED_APPS = [
     "axes",
     "django_celery_beat",
     "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
 ]
 
 MIDDLEWARE = [
@@ -144,6 +146,32 @@ CONTENT_SECURITY_POLICY = {
         directive: ["'self'"]
         for directive in ("default-src", "base-uri", "form-action", "frame-ancestors")
     }
+}
+
+# The API
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "lexreview.api.plumbing.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
+    "DEFAULT_THROTTLE_RATES": {"user": os.environ.get("LEXREVIEW_API_RATE") or "3000/minute"},
+    "DEFAULT_PARSER_CLASSES": ["lexreview.api.plumbing.JsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "lexreview.api.plumbing.Paging",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_METADATA_CLASS": None,
+    "EXCEPTION_HANDLER": "lexreview.api.plumbing.handle_exception",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "LexReview",
+    "DESCRIPTION": "Create a token on your Account page; send it as `Authorization: Bearer TOKEN`.",
+    "VERSION": __version__,
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
 }
 
 # Language and files

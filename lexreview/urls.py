@@ -12,6 +12,7 @@ urlpatterns = [
     path("language/", login_not_required(set_language), name="set_language"),
     path("jobs/<int:pk>/", jobs.progress, name="job"),
     path("jobs/<int:pk>/cancel/", jobs.cancel, name="cancel_job"),
+    path("api/", include("lexreview.api.urls")),
     path("", include("lexreview.pages.desk.urls")),
     path("", include("lexreview.pages.files.urls")),
     path("", include("lexreview.pages.team.urls")),

@@ -4,12 +4,14 @@ import hashlib
 import secrets
 from datetime import timedelta
 
+from axes.utils import reset as forget_failed_logins
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from lexreview.accounts.audit import audit
 from lexreview.accounts.models import AccessLink, User
-from lexreview.accounts.people import create_user, has_admin
+from lexreview.accounts.people import create_user, has_admin, require_admin
 from lexreview.errors import Refusal
 
 LIFETIME = timedelta(days=7)
@@ -28,6 +30,15 @@ def issue_link(user: User | None) -> str:
     return token
 
 
+def reset_link(actor: User | None, user: User) -> str:
+    """A link for a forgotten password. The old password works until the link is used."""
+    require_admin(actor)
+    if not user.is_active:
+        raise Refusal(_("%(name)s is deactivated.") % {"name": user.username})
+    audit(actor, "password link made", user.username)
+    return issue_link(user)
+
+
 def find_link(token: str) -> AccessLink | None:
     link = AccessLink.objects.filter(digest=digest(token), expires_at__gt=timezone.now()).first()
     if link is None:
@@ -42,6 +53,14 @@ def redeem_link(link: AccessLink, name: str, password: str) -> User:
     if not AccessLink.objects.filter(pk=link.pk).delete()[0]:
         raise Refusal(_("This link has been used already."))
     user = link.user or create_user(None, name, is_admin=True)
+    change_password(user, password)
+    return user
+
+
+def change_password(user: User, password: str) -> None:
+    """It also ends the person's logins, open links and lockouts."""
     user.set_password(password)
     user.save(update_fields=["password"])
-    return user
+    AccessLink.objects.filter(user=user).delete()
+    forget_failed_logins(username=user.username)
+    audit(user, "password set", user.username)

@@ -1,10 +1,11 @@
-"""Creating people, and who counts as an admin."""
+"""Creating and deactivating people, and who counts as an admin."""
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from lexreview.accounts.audit import audit
-from lexreview.accounts.models import User
+from lexreview.accounts.models import AccessLink, User
 from lexreview.errors import Forbidden, Refusal
 
 
@@ -22,6 +23,7 @@ def has_admin() -> bool:
 def create_user(actor: User | None, name: str, *, is_admin: bool = False) -> User:
     """A person who cannot log in until a one-time link has set their password."""
     require_admin(actor)
+    name = User.normalize_username(name)
     if User.objects.filter(username__iexact=name).exists():
         raise Refusal(_("There is already a user named %(name)s.") % {"name": name})
     user = User(username=name, is_superuser=is_admin)
@@ -33,3 +35,30 @@ def create_user(actor: User | None, name: str, *, is_admin: bool = False) -> Use
     user.save()
     audit(actor, "user added", user.username, "admin" if is_admin else "")
     return user
+
+
+@transaction.atomic
+def set_admin(actor: User | None, user: User, is_admin: bool) -> None:
+    _change_standing(actor, user, "is_superuser", is_admin)
+    audit(actor, "role changed", user.username, "admin" if is_admin else "no longer admin")
+
+
+@transaction.atomic
+def set_active(actor: User | None, user: User, is_active: bool) -> None:
+    """A deactivated person loses their logins, links and tokens. Their verdicts stay."""
+    _change_standing(actor, user, "is_active", is_active)
+    if not is_active:
+        AccessLink.objects.filter(user=user).delete()
+        user.tokens.all().delete()
+    audit(actor, "user reactivated" if is_active else "user deactivated", user.username)
+
+
+def _change_standing(actor: User | None, user: User, field: str, value: bool) -> None:
+    require_admin(actor)
+    # Locked, so that two admins cannot each remove the other.
+    list(User.objects.filter(is_superuser=True).order_by("pk").select_for_update(no_key=True))
+    had_admin = has_admin()
+    User.objects.filter(pk=user.pk).update(**{field: value})
+    if had_admin and not has_admin():
+        raise Refusal(_("This is the only admin who can log in. Make someone else one first."))
+    setattr(user, field, value)

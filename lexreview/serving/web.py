@@ -1,12 +1,24 @@
 """The web server."""
 
 import socket
+from typing import Any
 
 import waitress
+from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 THREADS = 8
 
 
 def serve_web(listener: socket.socket) -> None:
-    waitress.serve(get_wsgi_application(), sockets=[listener], threads=THREADS, ident="LexReview")
+    options = {"threads": THREADS, "ident": "LexReview", **proxy_options()}
+    waitress.serve(get_wsgi_application(), sockets=[listener], **options)
+
+
+def proxy_options() -> dict[str, Any]:
+    # HTTPS is assumed unless the proxy says otherwise, so one that says nothing causes no loop.
+    options: dict[str, Any] = {"url_scheme": "https" if settings.IS_HTTPS else "http"}
+    if settings.TRUSTED_PROXY:
+        options["trusted_proxy"] = settings.TRUSTED_PROXY
+        options["trusted_proxy_headers"] = {"x-forwarded-for", "x-forwarded-proto"}
+    return options

@@ -12,12 +12,12 @@ from lexreview.pages.tags import count
 from lexreview.pages.team.charts import Bar, BarGroup, Series
 from lexreview.review.choices import Origin
 from lexreview.training.models import Run
+from ntnmodel.metrics import ALL
 
 Row = dict[str, Any]
 Table = dict[tuple[str, ...], Row]
 """One scorer's rows, by wordnet, relation and origin."""
 
-ALL = "all"
 MEASURES = {
     "hits_at_1": gettext_lazy("Hits@1"),
     "hits_at_3": gettext_lazy("Hits@3"),
@@ -69,17 +69,25 @@ def _table(run: Run, scorer: str) -> Table:
 def _breakdown(tables: dict[Series, Table], place: int, measure: str) -> list[BarGroup]:
     groups = []
     for key, row in next(iter(tables.values()), {}).items():
-        is_slice = key[place] != ALL and key.count(ALL) == len(key) - 1
-        if is_slice and (bars := _bars(tables, key, measure)):
+        if _slice_of(key) == place and (bars := _bars(tables, key, measure)):
             cases = ngettext("%(count)s case", "%(count)s cases", row["cases"])
             note = cases % {"count": count(row["cases"])}
-            groups.append(BarGroup(_label(key, place), bars, note))
+            groups.append(BarGroup(_label(key), bars, note))
     return groups
 
 
-def _label(key: Sequence[str], place: int) -> str:
+def _slice_of(key: Sequence[str]) -> int | None:
+    """The one dimension that a row is about. Relations come split by origin."""
+    wordnet, relation, origin = (part != ALL for part in key)
+    if wordnet:
+        return None if relation or origin else 0
+    return 1 if relation else 2 if origin else None
+
+
+def _label(key: Sequence[str]) -> str:
     wordnet, relation, origin = key
-    return (wordnet, relation_label(relation), str(dict(Origin.choices).get(origin, origin)))[place]
+    words = wordnet, relation_label(relation), str(dict(Origin.choices).get(origin, origin))
+    return " · ".join(word for word, part in zip(words, key, strict=True) if part != ALL)
 
 
 def _bars(tables: dict[Series, Table], key: tuple[str, ...], measure: str) -> list[Bar]:

@@ -1,0 +1,1 @@
+"""The REST API. Like the pages, it holds no rule of its own."""

@@ -1,0 +1,125 @@
+"""Open candidates, and the next card."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from lexreview.api.base import Endpoint, InWordnet, Number
+from lexreview.api.wordnets import SynsetSerializer
+from lexreview.review.choices import Origin
+from lexreview.review.filters import ANY_PARENT, Filters, open_candidates
+from lexreview.review.known import known_relations
+from lexreview.review.models import Candidate
+from lexreview.review.queue import Card, next_card, skip_candidates
+from lexreview.wordnets.models import Wordnet
+from lexreview.wordnets.synsets import fetch_synsets
+from ntnmodel.relations import TYPES
+
+
+class CandidateSerializer(serializers.ModelSerializer):
+    wordnet = serializers.SerializerMethodField()
+    run = serializers.IntegerField(source="run_number", allow_null=True)
+    source_synset = serializers.SerializerMethodField()
+    target_synset = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Candidate
+        fields = [
+            *("key", "wordnet", "source", "type", "target", "origin", "confidence", "run"),
+            *("evidence", "source_synset", "target_synset"),
+        ]
+
+    def get_wordnet(self, candidate: Candidate) -> str:
+        return self.context["wordnet"].key
+
+    @extend_schema_field(SynsetSerializer)
+    def get_source_synset(self, candidate: Candidate) -> Any:
+        return self._synset(candidate.source)
+
+    @extend_schema_field(SynsetSerializer)
+    def get_target_synset(self, candidate: Candidate) -> Any:
+        return self._synset(candidate.target)
+
+    def _synset(self, key: str) -> Any:
+        return SynsetSerializer(self.context["synsets"][key], context=self.context).data
+
+
+def _context(wordnet: Wordnet, candidates: Sequence[Candidate]) -> dict[str, Any]:
+    synsets = fetch_synsets(wordnet, (end for c in candidates for end in (c.source, c.target)))
+    return {"wordnet": wordnet, "synsets": synsets, "known": known_relations(wordnet)}
+
+
+class QueueSerializer(InWordnet):
+    relation = serializers.ChoiceField(
+        [ANY_PARENT, *sorted(TYPES)],
+        required=False,
+        help_text="A type as stored, child to parent; `parent` is hypernym and instance together.",
+    )
+    origin = serializers.ChoiceField(Origin.choices, required=False)
+    pos = serializers.CharField(required=False)
+    min_confidence = Number(
+        min_value=0, max_value=1, required=False, help_text="By default the run's floor."
+    )
+    max_confidence = Number(min_value=0, max_value=1, required=False)
+    branch = serializers.CharField(required=False, help_text="Only at or below this synset.")
+    skipped = serializers.CharField(required=False, help_text="Only bridges over this ILI.")
+    synset = serializers.CharField(required=False, help_text="Only from this synset.")
+
+
+class CardSerializer(serializers.Serializer):
+    rivals = CandidateSerializer(many=True, help_text="Best first; several only for parents.")
+    lead = serializers.CharField(source="lead.key", help_text="The key that brought the card up.")
+    is_sampled = serializers.BooleanField(help_text="It was drawn at random.")
+    release = serializers.IntegerField(source="wordnet.release_id")
+
+
+class EmptySerializer(serializers.Serializer):
+    held_by_others = serializers.IntegerField()
+    skipped = serializers.IntegerField()
+    outside_filters = serializers.IntegerField()
+    has_batch = serializers.BooleanField(help_text="False until a run has published candidates.")
+
+
+class DealSerializer(serializers.Serializer):
+    card = CardSerializer(allow_null=True)
+    empty = EmptySerializer(allow_null=True, help_text="Why there is no card.")
+
+
+class SkipSerializer(InWordnet):
+    keys = serializers.ListField(child=serializers.RegexField("^[0-9a-f]{20}$"), max_length=100)
+
+
+class Candidates(Endpoint):
+    serializer_class = CandidateSerializer
+
+    @extend_schema(parameters=[QueueSerializer])
+    def list(self, request: Request) -> Response:
+        """Open candidates, best first. `min_confidence=0` gives those under the floor too."""
+        asked = self.valid(QueueSerializer)
+        wordnet = self.wordnet(asked.pop("wordnet"))
+        found = open_candidates(wordnet, Filters(**asked))
+        return self.paged(found, lambda page: _context(wordnet, page))
+
+    @extend_schema(request=QueueSerializer, responses=DealSerializer)
+    @action(["POST"], detail=False)
+    def next(self, request: Request) -> Response:
+        """Hold a card for ten minutes. Asking again gives the same one until it is answered."""
+        asked = self.valid(QueueSerializer)
+        dealt = next_card(self.user, self.wordnet(asked.pop("wordnet")), Filters(**asked))
+        if not isinstance(dealt, Card):
+            return Response(DealSerializer({"card": None, "empty": dealt}).data)
+        context = _context(dealt.wordnet, dealt.rivals)
+        return Response(DealSerializer({"card": dealt, "empty": None}, context=context).data)
+
+    @extend_schema(request=SkipSerializer, responses={204: None})
+    @action(["POST"], detail=False)
+    def skip(self, request: Request) -> Response:
+        """Put candidates off for twelve hours, for yourself alone."""
+        asked = self.valid(SkipSerializer)
+        skip_candidates(self.user, self.wordnet(asked["wordnet"]), asked["keys"])
+        return Response(status=204)

@@ -1,0 +1,163 @@
+"""Runs and schedules."""
+
+from dataclasses import Field, fields, replace
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import mixins, serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from lexreview.api.base import AdminEndpoint, Number
+from lexreview.jobs.control import cancel_job
+from lexreview.jobs.models import State
+from lexreview.training import timing
+from lexreview.training.models import Run, Schedule
+from lexreview.training.publishing import live_run, publish_run
+from lexreview.training.runs import current_settings, start_run
+from lexreview.training.schedules import delete_schedule, next_times, save_schedule
+from ntnmodel.settings import Settings
+
+
+def _field(option: "Field[Any]") -> serializers.Field:
+    words = {"required": False, "help_text": option.metadata["help"]}
+    if isinstance(option.default, bool):
+        return serializers.BooleanField(**words)
+    if isinstance(option.default, str):
+        return serializers.CharField(max_length=500, **words)
+    kind = serializers.IntegerField if isinstance(option.default, int) else Number
+    return kind(min_value=option.metadata.get("min"), max_value=option.metadata.get("max"), **words)
+
+
+class SettingsSerializer(serializers.Serializer):
+    def get_fields(self) -> dict[str, serializers.Field]:
+        return {option.name: _field(option) for option in fields(Settings)}
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Settings]:
+        if unknown := sorted(self.initial_data.keys() - self.fields.keys()):
+            raise serializers.ValidationError(f"There is no setting {unknown[0]!r}.")
+        try:
+            return {"settings": replace(current_settings(), **given)}
+        except ValueError as error:
+            raise serializers.ValidationError(str(error)) from error
+
+
+class RunSerializer(serializers.ModelSerializer):
+    state = serializers.ChoiceField(State.choices, source="job.state")
+    error = serializers.CharField(source="job.error")
+    stages = serializers.JSONField(source="job.stages", help_text="[name, share done] pairs.")
+    created_at = serializers.DateTimeField(source="job.created_at")
+    finished_at = serializers.DateTimeField(source="job.finished_at", allow_null=True)
+    seconds_left = serializers.SerializerMethodField()
+    is_live = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Run
+        fields = [
+            *("id", "state", "error", "stages", "seconds_left", "is_live", "regression"),
+            *("created_at", "finished_at", "published_at", "settings", "counts"),
+        ]
+
+    def get_seconds_left(self, run: Run) -> float | None:
+        return timing.seconds_left(run)
+
+    def get_is_live(self, run: Run) -> bool:
+        return run.published_at is not None and run == live_run()
+
+
+class RunDetailSerializer(RunSerializer):
+    log = serializers.CharField(source="job.log")
+
+    class Meta(RunSerializer.Meta):
+        fields = [*RunSerializer.Meta.fields, "notes", "losses", "metrics", "log"]
+
+
+class RunQuery(serializers.Serializer):
+    state = serializers.ChoiceField(State.choices, required=False)
+
+
+@extend_schema_view(list=extend_schema(parameters=[RunQuery], responses=RunSerializer(many=True)))
+class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, AdminEndpoint):
+    """Runs, newest first. For admins."""
+
+    queryset = Run.objects.select_related("job").order_by("-pk")
+
+    def get_serializer_class(self) -> type[RunSerializer]:
+        return RunSerializer if self.action == "list" else RunDetailSerializer
+
+    def filter_queryset(self, runs: QuerySet[Run]) -> QuerySet[Run]:
+        state = self.valid(RunQuery).get("state") if self.action == "list" else None
+        return runs.filter(job__state=state) if state else runs
+
+    @extend_schema(request=SettingsSerializer, responses={201: RunDetailSerializer})
+    def create(self, request: Request) -> Response:
+        """Start a run; 409 while another is under way. Settings left out stay the live run's."""
+        run = start_run(self.user, self.valid(SettingsSerializer)["settings"])
+        return Response(RunDetailSerializer(run).data, 201)
+
+    @extend_schema(request=None)
+    @action(["POST"], detail=True)
+    def cancel(self, request: Request, pk: int) -> Response:
+        """Stop a run. One that has ended stays as it is."""
+        cancel_job(self.user, self.get_object().job)
+        return self.retrieve(request)
+
+    @extend_schema(request=None)
+    @action(["POST"], detail=True)
+    def publish(self, request: Request, pk: int) -> Response:
+        """Make a run live: one that was held back, or an earlier one."""
+        publish_run(self.user, self.get_object())
+        return self.retrieve(request)
+
+
+class ScheduleSerializer(serializers.ModelSerializer):
+    next_times = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Schedule
+        fields = [
+            *("id", "trigger", "weekday", "at", "time_zone", "verdicts", "is_enabled"),
+            *("next_times", "ticked_at", "last_tick", "last_run"),
+        ]
+        extra_kwargs = {
+            "trigger": {"required": True},
+            "at": {"help_text": "An hourly schedule reads only the minutes."},
+        }
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        # As a choice it would put six hundred names in the schema.
+        zone = serializers.CharField(
+            required=False, help_text="Such as `Asia/Amman`. Default: UTC."
+        )
+        return super().get_fields() | {"time_zone": zone}
+
+    def get_next_times(self, schedule: Schedule) -> list[str]:
+        return [serializers.DateTimeField().to_representation(t) for t in next_times(schedule)]
+
+    def create(self, given: dict[str, Any]) -> Schedule:
+        return self.update(Schedule(), given)
+
+    def update(self, schedule: Schedule, given: dict[str, Any]) -> Schedule:
+        for name, value in given.items():
+            setattr(schedule, name, value)
+        return save_schedule(self.context["request"].user, schedule)
+
+
+class Schedules(
+    mixins.ListModelMixin,
+    mixins.CreateModelMixin,
+    mixins.RetrieveModelMixin,
+    mixins.UpdateModelMixin,
+    mixins.DestroyModelMixin,
+    AdminEndpoint,
+):
+    """When to retrain. For admins."""
+
+    queryset = Schedule.objects.order_by("pk")
+    serializer_class = ScheduleSerializer
+    http_method_names = ["get", "post", "patch", "delete", "head"]
+
+    def perform_destroy(self, schedule: Schedule) -> None:
+        delete_schedule(self.user, schedule)

@@ -1,0 +1,140 @@
+"""Giving, listing and undoing verdicts."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from lexreview.api.base import Endpoint, InWordnet, Number
+from lexreview.errors import Refusal
+from lexreview.review.choices import Answer, Reason
+from lexreview.review.entries import LONGEST_NOTE, Entry
+from lexreview.review.models import Verdict, candidate_key
+from lexreview.review.queue import HOLD_TIME
+from lexreview.review.verdicts import record_verdicts, undo_verdict
+from lexreview.review.visibility import visible_verdicts
+from lexreview.wordnets.access import require_role
+from lexreview.wordnets.models import Wordnet
+from ntnmodel.relations import TYPES, canonical
+
+ANSWERS = [Answer.ACCEPT.value, Answer.REJECT.value, Answer.UNSURE.value]
+
+
+class VerdictSerializer(serializers.ModelSerializer):
+    wordnet = serializers.CharField()
+    user = serializers.CharField()
+    answer = serializers.ChoiceField(ANSWERS)
+    run = serializers.IntegerField(source="run_number", allow_null=True)
+    is_undone = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Verdict
+        fields = [
+            *("id", "wordnet", "key", "source", "type", "target", "user", "answer", "reason"),
+            *("note", "is_final", "is_undone", "origin", "confidence", "run", "seconds"),
+            *("action", "created_at"),
+        ]
+        validators: list[Any] = []
+
+    def get_is_undone(self, verdict: Verdict) -> bool:
+        return hasattr(verdict, "retraction")
+
+
+class NewVerdictSerializer(InWordnet):
+    source = serializers.CharField()
+    type = serializers.ChoiceField(sorted(TYPES), help_text="Either direction will do.")
+    target = serializers.CharField()
+    answer = serializers.ChoiceField(ANSWERS)
+    reason = serializers.ChoiceField(Reason.choices, default="", allow_blank=True)
+    note = serializers.CharField(default="", allow_blank=True, max_length=LONGEST_NOTE)
+    seconds = Number(min_value=0, max_value=HOLD_TIME.total_seconds(), required=False)
+    action = serializers.UUIDField(
+        required=False,
+        help_text="A new UUID for each verdict. Sent again, even after an undo, it adds nothing.",
+    )
+    release = serializers.IntegerField(
+        required=False, help_text="The card's. The verdict is refused if a newer one is imported."
+    )
+    replace = serializers.BooleanField(default=False, help_text="Supersede your own verdict.")
+    is_final = serializers.BooleanField(default=False, help_text="An adjudicator's ruling.")
+
+
+class VerdictQuery(InWordnet):
+    key = serializers.CharField(required=False, help_text="A candidate's.")
+    user = serializers.CharField(required=False, help_text="A username.")
+    answer = serializers.ChoiceField(ANSWERS, required=False)
+    since = serializers.DateTimeField(required=False)
+    is_undone = serializers.BooleanField(required=False, allow_null=True)
+
+
+_LOOKUPS = {"key": "key", "user": "user__username", "answer": "answer", "since": "created_at__gte"}
+
+
+class Verdicts(Endpoint):
+    queryset = Verdict.objects.none()
+    serializer_class = VerdictSerializer
+
+    @extend_schema(parameters=[VerdictQuery])
+    def list(self, request: Request) -> Response:
+        """Yours, oldest first; an adjudicator also gets others' once a candidate has them all."""
+        asked = self.valid(VerdictQuery)
+        lookups = {lookup: asked[name] for name, lookup in _LOOKUPS.items() if name in asked}
+        if asked.get("is_undone") is not None:
+            lookups["retraction__isnull"] = not asked["is_undone"]
+        found = self._visible(self.wordnet(asked["wordnet"])).filter(**lookups)
+        return self.paged(found.order_by("pk"), lambda page: {})
+
+    def retrieve(self, request: Request, pk: int) -> Response:
+        return Response(VerdictSerializer(self._find(pk)).data)
+
+    @extend_schema(
+        request=NewVerdictSerializer, responses={201: VerdictSerializer, 200: VerdictSerializer}
+    )
+    def create(self, request: Request) -> Response:
+        """Give a verdict: 201 once it is durable, or 200 with the same one given before.
+
+        A relation that nobody proposed is added, with the origin `person`.
+        """
+        given = self.valid(NewVerdictSerializer)
+        wordnet = self.wordnet(given["wordnet"])
+        edge = canonical(given["source"], given["type"], given["target"])
+        key = candidate_key(wordnet, edge)
+        is_sampled = wordnet.holds.filter(user=self.user, key=key, is_sampled=True).exists()
+        details = given["reason"], given["note"], given.get("seconds"), is_sampled
+        receipt = record_verdicts(
+            self.user,
+            wordnet,
+            [Entry(edge, given["answer"], *details)],
+            action=given.get("action"),
+            replace=given["replace"],
+            is_final=given["is_final"],
+            seen_release=given.get("release"),
+        )
+        verdict = receipt.verdicts[0]
+        if (verdict.key, verdict.answer) != (key, given["answer"]):
+            raise Refusal(_("This action was used for another verdict. Give each a new one."))
+        return Response(VerdictSerializer(verdict).data, 201 if receipt.recorded else 200)
+
+    @extend_schema(request=None)
+    @action(["POST"], detail=True)
+    def undo(self, request: Request, pk: int) -> Response:
+        """Retract a verdict: your own or, as an adjudicator, another's. Safe to repeat."""
+        verdict = self._find(pk)
+        undo_verdict(self.user, verdict)
+        verdict.refresh_from_db()
+        return Response(VerdictSerializer(verdict).data)
+
+    def _visible(self, wordnet: Wordnet) -> QuerySet[Verdict]:
+        given = visible_verdicts(self.user, wordnet).filter(retracts=None)
+        return given.select_related("user", "wordnet", "retraction")
+
+    def _find(self, pk: int) -> Verdict:
+        wordnet = get_object_or_404(Verdict, pk=pk).wordnet
+        require_role(self.user, wordnet)
+        return get_object_or_404(self._visible(wordnet), pk=pk)

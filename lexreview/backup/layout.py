@@ -1,0 +1,35 @@
+"""What a backup holds.
+
+`manifest.json` has the format's version and the migrations that were applied. `tables/NAME.jsonl`
+has a line of column names, then a JSON array for each row. `files/` mirrors Django's storage.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.apps import apps
+from django.db.models import Field, Model
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+FILES = "files/"
+
+
+def kept_apps() -> set[str]:
+    """Logins, failed attempts, beat's clock and pulses belong to a running site, and stay behind."""
+    own = {app.label for app in apps.get_app_configs() if app.name.startswith("lexreview.")}
+    return own - {"serving"}
+
+
+def kept_models(registry: Any = apps) -> Iterator[type[Model]]:
+    labels = kept_apps()
+    models = registry.get_models(include_auto_created=True)
+    return (model for model in models if model._meta.app_label in labels)
+
+
+def columns_of(model: type[Model]) -> dict[str, "Field[Any, Any]"]:
+    return {str(field.column): field for field in model._meta.concrete_fields}
+
+
+def table_member(model: type[Model]) -> str:
+    return f"tables/{model._meta.db_table}.jsonl"
