@@ -1,9 +1,9 @@
 """Sending bytes as a file to save."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from django.http import FileResponse
+from django.http import FileResponse, Http404
 
 from lexreview.formats.sheets import Cell, write_sheet
 
@@ -14,16 +14,20 @@ _TYPES = {
 }
 
 
-def download(name: str, data: bytes) -> FileResponse:
+def file_response(name: str, data: bytes) -> FileResponse:
     content_type = _TYPES[name.rpartition(".")[2]]
     return FileResponse(
         io.BytesIO(data), as_attachment=True, filename=name, content_type=content_type
     )
 
 
-def sheet_download(
-    stem: str, kind: str, header: Sequence[str], rows: Iterable[Sequence[Cell]]
+def sheet_response(
+    name: str,
+    extension: str,
+    header: Sequence[str],
+    rows: Iterable[Sequence[Cell]],
+    choices: Mapping[str, Sequence[str]] | None = None,
 ) -> FileResponse:
-    """`kind` is `xlsx`; anything else gives CSV."""
-    kind = "xlsx" if kind == "xlsx" else "csv"
-    return download(f"{stem}.{kind}", write_sheet(kind, header, rows))
+    if extension not in ("csv", "xlsx"):
+        raise Http404
+    return file_response(f"{name}.{extension}", write_sheet(extension, header, rows, choices))
