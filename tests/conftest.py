@@ -3,6 +3,7 @@ import os
 import pytest
 from django.db import connection
 
+from lexreview.review import queue
 from lexreview.wordnets.graphs import load_base_graph
 from lexreview.wordnets.names import load_chosen_words
 from tests import factories
@@ -16,7 +17,8 @@ def pytest_sessionfinish(session):
 
 
 @pytest.fixture(autouse=True)
-def fresh_state(request):
+def fresh_state(request, monkeypatch):
+    monkeypatch.setattr(queue, "RANDOM_SHARE", 0)
     # Rolled-back tests reuse release ids, which a running site never does.
     load_base_graph.cache_clear()
     load_chosen_words.cache_clear()

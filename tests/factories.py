@@ -9,7 +9,7 @@ from lexreview.jobs.models import Job, State
 from lexreview.review.batches import publish_batch, stage_batch
 from lexreview.review.entries import Entry
 from lexreview.review.filters import open_candidates
-from lexreview.review.models import Decision
+from lexreview.review.models import Decision, Verdict
 from lexreview.review.releases import import_lexicons
 from lexreview.review.verdicts import record_verdict
 from lexreview.wordnets.access import find_wordnet, set_role
@@ -131,3 +131,7 @@ def outcome(edge):
 
 def open_edges(wordnet):
     return {candidate.edge for candidate in open_candidates(find_wordnet(wordnet.key))}
+
+
+def standing_verdicts():
+    return [(v.edge, v.answer, v.reason) for v in Verdict.objects.standing().order_by("pk")]

@@ -6,7 +6,7 @@ from typing import Any
 from django import template
 from django.urls import NoReverseMatch, reverse
 from django.utils.formats import number_format
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from lexreview.pages.relation_words import relation_label
@@ -24,27 +24,27 @@ _DIRECTION_CONTROLS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x20
 
 
 @register.filter
+def plain(text: Any) -> str:
+    """For where markup cannot isolate a string: a drawing, a title, an option."""
+    return str(text).translate(_DIRECTION_CONTROLS)
+
+
+@register.filter
 def data(text: Any, language: str = "") -> SafeString:
     """A string of data in `language`, isolated so that it never reorders what is around it."""
-    shown = str(text).translate(_DIRECTION_CONTROLS)
-    return format_html('<bdi lang="{}">{}</bdi>', short_code(language), shown)
+    return format_html('<bdi lang="{}">{}</bdi>', short_code(language), plain(text))
 
 
 @register.filter
 def data_list(texts: Iterable[str], language: str) -> SafeString:
     comma = "، " if short_code(language) == "ar" else ", "
-    joined = format_html_join(
-        comma, "{}", ((text.translate(_DIRECTION_CONTROLS),) for text in texts)
-    )
-    return format_html('<bdi lang="{}">{}</bdi>', short_code(language), joined)
+    return data(comma.join(texts), language)
 
 
 @register.filter
 def ident(text: Any) -> SafeString:
     """An id, ILI or checksum, always left to right."""
-    return format_html(
-        '<bdi class="id" dir="ltr">{}</bdi>', str(text).translate(_DIRECTION_CONTROLS)
-    )
+    return format_html('<bdi class="id" dir="ltr">{}</bdi>', plain(text))
 
 
 @register.filter

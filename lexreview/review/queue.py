@@ -24,6 +24,7 @@ SKIP_TIME = timedelta(hours=12)
 RANDOM_SHARE = 0.05
 MOST_RIVALS = 9
 _PAGE = 16
+_RANKS_TRIED = 100
 
 
 @dataclass(frozen=True)
@@ -116,11 +117,9 @@ class _Dealer:
         queue = self._matching(filters).exclude(self.is_skipped)
         if self.own and (lead := self._first_free(queue.filter(key=self.own.key))):
             return self._card(lead, self.own.is_sampled)
-        # Keys are hashes, so the first after a random one is a fair draw from the whole queue.
-        if filters == Filters() and random.random() < RANDOM_SHARE:
-            drawn = queue.filter(key__gte=random.randbytes(10).hex()).order_by("key")
-            if lead := self._first_free(drawn):
-                return self._card(lead, is_sampled=True)
+        is_drawn = filters == Filters() and random.random() < RANDOM_SHARE
+        if is_drawn and (lead := self._draw(queue)):
+            return self._card(lead, is_sampled=True)
         lead = self._first_free(queue)
         return self._card(lead, is_sampled=False) if lead else None
 
@@ -128,6 +127,14 @@ class _Dealer:
         matching = self._matching(filters)
         total, skipped = matching.count(), matching.filter(self.is_skipped).count()
         return EmptyQueue(self.wordnet, total - skipped, skipped, self.all_open.count() - total)
+
+    def _draw(self, queue: QuerySet[Candidate]) -> Candidate | None:
+        """A fair draw that never counts the queue: try random ranks, and pick among the hits."""
+        last = self.batch.candidates.filter(status=Status.OPEN).order_by("-rank").first()
+        ranks = range(last.rank + 1 if last else 0)
+        tried = queue.filter(rank__in=random.sample(ranks, min(len(ranks), _RANKS_TRIED)))
+        hits = list(filter(self._is_free, tried))
+        return random.choice(hits) if hits else None
 
     def _matching(self, filters: Filters) -> QuerySet[Candidate]:
         return unanswered(self.user, filter_batch(self.wordnet, self.batch, filters))

@@ -56,7 +56,7 @@ def _carry_out(user: User, wordnet: Wordnet, given: dict[str, Any], shown: list[
         synset = chosen[0] if verb == MarkKind.PARENTLESS else chosen[2]
         mark_synset(user, wordnet, MarkKind(verb), synset, given["action"])
     elif verb != "skip":
-        entries = _entries(wordnet, verb, argument, _seen(wordnet, given, chosen), rivals, given)
+        entries = _entries(wordnet, verb, argument, _seen(given, chosen), rivals, given)
         record_verdicts(
             user, wordnet, entries, action=given["action"], seen_release=given["release"]
         )
@@ -73,12 +73,11 @@ def _undo(user: User, wordnet: Wordnet, given: dict[str, Any]) -> str:
     return next(iter(keys), "")
 
 
-def _seen(wordnet: Wordnet, given: dict[str, Any], edge: Edge) -> Entry:
+def _seen(given: dict[str, Any], edge: Edge) -> Entry:
     seconds = given["seconds"]
     # A card left open for longer was not being read.
     timed = seconds if seconds is not None and seconds < HOLD_TIME.total_seconds() else None
-    is_sampled = given["sampled"] == candidate_key(wordnet, edge)
-    return Entry(edge, "", note=given["note"], seconds=timed, is_sampled=is_sampled)
+    return Entry(edge, "", note=given["note"], seconds=timed, is_sampled=given["sampled"])
 
 
 def _entries(

@@ -80,7 +80,7 @@ class CardForm(ActionForm):
     chosen = forms.CharField(required=False)
     note = forms.CharField(required=False)
     seconds = forms.FloatField(required=False, min_value=0)
-    sampled = forms.CharField(required=False)
+    sampled = forms.BooleanField(required=False)
     new_type = forms.CharField(required=False)
     last_action = forms.UUIDField(required=False)
 

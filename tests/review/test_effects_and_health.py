@@ -1,0 +1,40 @@
+from lexreview.formats.records import SynsetRecord
+from lexreview.review.choices import MarkKind
+from lexreview.review.effects import Effects, effects_of_accepting
+from lexreview.review.health import check_health
+from lexreview.review.known import known_relations
+from lexreview.review.locking import live_batch
+from lexreview.review.marks import mark_synset
+from lexreview.wordnets.access import find_wordnet
+from tests.factories import DOOR, SCHOOL, judge, load
+
+
+def test_effects_name_the_ancestors_gained_and_count_the_rivals_settled(arabic):
+    effects = effects_of_accepting(known_relations(arabic), live_batch(arabic), [SCHOOL, DOOR])
+    assert effects == [Effects(["ar-building", "ar-entity"], [], 2), Effects(["ar-house"], [], 0)]
+
+
+def test_effects_name_a_link_that_would_become_redundant(arabic):
+    edge = ("ar-house", "hypernym", "ar-school")
+    known = known_relations(arabic).copy()
+    known.set_accepted(SCHOOL, True)
+    [effects] = effects_of_accepting(known, None, [edge])
+    assert effects.made_redundant == [("ar-house", "hypernym", "ar-building")]
+
+
+def test_health_finds_each_fault_and_shows_what_review_changed(lexicographer):
+    synsets = [SynsetRecord(name, "n", lemmas=[name]) for name in ("a", "b", "c", "top", "x", "y")]
+    synsets += [SynsetRecord(name, "v", "i1", [name]) for name in ("run", "go")]
+    links = ["a b", "b top", "a top", "x y", "y x", "run top"]
+    wordnet = load("faulty", "de", synsets, [(s, "hypernym", t) for s, t in map(str.split, links)])
+    judge(lexicographer, wordnet, ("c", "hypernym", "top"))
+    mark_synset(lexicographer, wordnet, MarkKind.PARENTLESS, "go")
+    found = {c.code: (c.count_before, c.findings) for c in check_health(find_wordnet("faulty"))}
+    assert sorted(found.pop("repeated_ilis")[1][0]) == ["go", "run"]
+    assert found == {
+        "parentless_nouns": (2, [("top",)]),
+        "parentless_verbs": (1, []),
+        "cycles": (1, [("x", "y", "x")]),
+        "other_part_of_speech": (1, [("run", "top")]),
+        "redundant_links": (1, [("a", "top")]),
+    }
