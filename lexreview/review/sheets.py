@@ -13,7 +13,10 @@ from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Synset, Wordnet
 from lexreview.wordnets.synsets import synsets_of
 
-ANSWERS = (Answer.ACCEPT.value, Answer.REJECT.value, Answer.UNSURE.value)
+CHOICES = {
+    "verdict": [answer for answer in Answer.values if answer != Answer.RETRACT],
+    "reason": Reason.values,
+}
 LEMMA_SEPARATOR = ", "
 
 _IDENTITY = ("wordnet", "source", "relation", "target", "confidence", "origin")
@@ -33,8 +36,7 @@ class Sheet:
 
     def as_bytes(self, kind: str) -> bytes:
         """`kind` is `csv` or `xlsx`."""
-        choices = {"verdict": ANSWERS, "reason": Reason.values}
-        return write_sheet(kind, self.header, self.rows, choices)
+        return write_sheet(kind, self.header, self.rows, CHOICES)
 
 
 def release_tag(wordnet: Wordnet) -> str:
