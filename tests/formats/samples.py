@@ -1,5 +1,7 @@
 """Small wordnets in each format, and ways to read and check them."""
 
+import io
+import tarfile
 import tempfile
 import zipfile
 from contextlib import contextmanager
@@ -132,6 +134,24 @@ def write_nltk_data(folder, zipped):
             (corpora / name).parent.mkdir(parents=True, exist_ok=True)
             (corpora / name).write_text(text, encoding="utf-8")
     return folder
+
+
+def zipped(files):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return out.getvalue()
+
+
+def tarred(files):
+    out = io.BytesIO()
+    with tarfile.open(fileobj=out, mode="w:xz") as archive:
+        for name, data in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return out.getvalue()
 
 
 def read(content, name="sample.xml"):

@@ -1,34 +1,13 @@
 import gzip
-import io
 import lzma
-import tarfile
-import zipfile
 
 import pytest
 
 from lexreview.formats import containers
 from lexreview.formats.records import FormatError
-from tests.formats.samples import LMF, TAB, read
+from tests.formats.samples import LMF, TAB, read, tarred, zipped
 
 RELEASE = {"zoo/LICENSE": b"CC0", "zoo/._zoo.xml": b"<LexicalResource", "zoo/zoo.xml": LMF.encode()}
-
-
-def zipped(files):
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return out.getvalue()
-
-
-def tarred(files):
-    out = io.BytesIO()
-    with tarfile.open(fileobj=out, mode="w:xz") as archive:
-        for name, data in files.items():
-            member = tarfile.TarInfo(name)
-            member.size = len(data)
-            archive.addfile(member, io.BytesIO(data))
-    return out.getvalue()
 
 
 PACKED = {

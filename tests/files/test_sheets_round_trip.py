@@ -1,0 +1,145 @@
+import csv
+import io
+
+import openpyxl
+import pytest
+from django.core.management import CommandError
+
+from lexreview.review.models import Verdict
+from lexreview.review.sheet_import import import_sheet
+from lexreview.review.sheets import candidate_sheet, verdict_sheet
+from lexreview.wordnets.models import Wordnet
+from tests import factories
+from tests.factories import DOG, DOOR, QUEUE, WOLF, judge, outcome, person, publish
+from tests.files.support import CAT, POODLE, bring, command
+from tests.formats.samples import LMF
+
+HEADER = "wordnet,source,relation,target,verdict,reason,note\n"
+
+
+@pytest.fixture
+def take_in(tmp_path, lexicographer):
+    def import_text(content, user=lexicographer, **options):
+        (tmp_path / "in").write_bytes(content.encode() if isinstance(content, str) else content)
+        receipt = import_sheet(user, tmp_path / "in", **options)
+        return [(line.row.place, line.fate.value, line.message) for line in receipt.lines]
+
+    return import_text
+
+
+def fates(lines):
+    return [fate for _, fate, _ in lines]
+
+
+def test_candidates_come_best_first_with_readable_columns(arabic, tmp_path):
+    command("export_candidates", "-o", tmp_path / "c.csv")
+    rows = list(csv.DictReader(io.StringIO((tmp_path / "c.csv").read_text("utf-8-sig"))))
+    assert list(rows[0])[:5] == ["wordnet", "source", "relation", "target", "confidence"]
+    assert [float(row["confidence"]) for row in rows] == [row[2] for row in QUEUE]
+    first = rows[0]
+    assert (first["source_lemmas"], first["source_english"], first["verdict"]) == ("كَلْب", "dog", "")
+    assert first["source_gloss"] == "[test-en] a canine kept by people"
+
+
+def test_a_workbook_filled_in_comes_back_once(arabic, lexicographer, tmp_path):
+    path = tmp_path / "c.xlsx"
+    command("export_candidates", "--wordnet", "test-ar", "-o", path)
+    book = openpyxl.load_workbook(path)
+    for row, verdict in ((2, "Accept"), (3, "REJECT "), (5, "unsure")):
+        book.active.cell(row, book.active.max_column, verdict)
+    book.save(path)
+
+    options = ("import_verdicts", path, "--user", "lexicographer")
+    assert "3 verdicts would be recorded" in command(*options, "--dry-run")
+    assert not Verdict.objects.exists()
+    assert "3 verdicts recorded" in command(*options)
+    assert "0 verdicts recorded, 3 already recorded" in command(*options)
+    assert [outcome(edge) for edge in (DOG, WOLF, DOOR)] == ["accepted", "rejected", "disputed"]
+    assert Verdict.objects.count() == 3
+
+
+def test_letter_case_matters_only_in_ids(arabic, take_in):
+    sheet = "Week 1\nVERDICT;Target;Relation;Source\n\n"
+    sheet += "Accept;ar-house;Holo Part;ar-door\naccept;ar-dog;HYPONYM;ar-animal\n"
+    lines = take_in(sheet + "accept;ar-animal;hypernym;AR-WOLF\n")
+    assert fates(lines) == ["recorded", "recorded", "bad"]
+    assert (outcome(DOOR), outcome(DOG)) == ("accepted", "accepted")
+
+
+def test_a_new_row_adds_a_relation_of_ones_own_with_reason_and_note(arabic, take_in):
+    take_in(HEADER + "test-ar,ar-wolf,similar,ar-dog,accept,,قريب\n")
+    take_in(HEADER + "test-ar,ar-school,hypernym,ar-entity,reject,Too general,\n")
+    told = Verdict.objects.order_by("pk").values_list("origin", "reason", "note")
+    assert list(told) == [("person", "", "قريب"), ("model", "too_general", "")]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("test-ar,ar-wolf,hypernym,ar-animal,maybe", "accept, reject or unsure, not maybe"),
+        ("test-ar,ar-wolf,eats,ar-animal,accept", "eats is not a WN-LMF relation type"),
+        ("test-ar,ar-fox,hypernym,ar-animal,accept", "test-ar has no synset ar-fox"),
+        ("test-ar,ar-wolf,hypernym,,accept", "The cell target is empty"),
+        ("test-fr,ar-wolf,hypernym,ar-animal,accept", "There is no wordnet test-fr"),
+        ("test-en,en-door,hypernym,en-entity,accept", "is a reference"),
+        ("test-ar,ar-animal,hypernym,ar-dog,accept", "would close a cycle"),
+        ("test-ar,ar-walk,hypernym,ar-dog,accept", "same part of speech"),
+        ("test-ar,ar-dog,hypernym,ar-animal,reject", "already gave another verdict"),
+        ("test-ar,ar-wolf,hypernym,ar-animal,,,,accept", "beyond the last column"),
+        ("test-ar,ar-wolf,hypernym,ar-animal,accept,,sch\ufffdn", "Save the sheet as"),
+        ("test-ar,ar-wolf\0,hypernym,ar-animal,accept", "cannot be read"),
+    ],
+)
+def test_a_bad_row_is_named_and_the_good_one_recorded(arabic, take_in, row, message):
+    good, bad = take_in(f"{HEADER}test-ar,ar-dog,hypernym,ar-animal,accept\n{row}\n")
+    assert (good[1], bad[:2]) == ("recorded", ("3", "bad"))
+    assert message in bad[2]
+    assert Verdict.objects.count() == 1
+
+
+def test_the_command_fails_on_a_bad_row_but_not_on_a_moot_one(arabic, lexicographer, tmp_path):
+    path = tmp_path / "v.csv"
+    options = ("import_verdicts", path, "--user", "lexicographer")
+    rows = [f"test-ar,ar-school,hypernym,ar-{end},accept\n" for end in ("building", "entity", "x")]
+    path.write_text(HEADER + "".join(rows[:2]))
+    assert "Row 3 (moot): This already follows" in command(*options)
+    path.write_text(HEADER + "".join(rows))
+    with pytest.raises(CommandError, match=r"v\.csv: row 4: test-ar has no synset ar-x"):
+        command(*options)
+    with pytest.raises(CommandError, match="no user named nobody"):
+        command("import_verdicts", path, "--user", "nobody")
+
+
+def test_rows_of_a_wordnet_in_which_one_has_no_role_are_refused(arabic, wordnet, take_in):
+    sheet = f"{HEADER}test-ar,{','.join(DOG)},accept\nzoo,{','.join(CAT)},accept\n"
+    assert fates(take_in(sheet, person("rita", "lexicographer", wordnet))) == ["bad", "recorded"]
+
+
+def test_a_sheet_from_before_a_new_release_cannot_judge_another_concept(wordnet, take_in):
+    publish(wordnet, [(CAT, "model", 0.9, {}), (POODLE, "model", 0.8, {})])
+    sheet = candidate_sheet(None, [wordnet])
+    for row in sheet.rows:
+        row[-1] = "accept"
+    bring(LMF.replace('"i3"', '"i77"'))
+    cat, poodle = take_in(sheet.as_bytes("csv"))
+    assert (cat[1], poodle[1]) == ("bad", "recorded")
+    assert "cat has come to name another concept" in cat[2]
+
+
+def test_a_second_opinion_stays_blind(arabic, lexicographer, colleague):
+    Wordnet.objects.update(quorum=2)
+    judge(lexicographer, arabic, DOG)
+    assert verdict_sheet(colleague, [arabic]).rows == []
+    assert len(verdict_sheet(lexicographer, [arabic]).rows) == 1
+    sizes = [len(candidate_sheet(user, [arabic]).rows) for user in (lexicographer, colleague)]
+    assert sizes == [len(QUEUE) - 1, len(QUEUE)]
+
+
+def test_exported_verdicts_do_not_become_anothers(
+    arabic, lexicographer, colleague, take_in, tmp_path
+):
+    judge(lexicographer, arabic, DOG)
+    judge(colleague, arabic, factories.VERSE, "reject", "too_general")
+    command("export_verdicts", "-o", tmp_path / "v.csv")
+    own, others = take_in((tmp_path / "v.csv").read_bytes())
+    assert (own[1], others[1:]) == ("repeated", ("bad", "This verdict was given by colleague."))
