@@ -6,15 +6,17 @@ import sys
 import threading
 from typing import Any
 
+from lexreview.datafolder import IS_INSTALLED, PACKAGE
+
 _FLAG = "LEXREVIEW_LIFELINE"
 
 
 def spawn(*arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
     """Start a `lexreview` command whose standard input is a pipe from this process."""
-    command = [sys.executable, "-m", "lexreview", *arguments]
-    return subprocess.Popen(
-        command, stdin=subprocess.PIPE, env=os.environ | {_FLAG: "1"}, **options
-    )
+    # Neither way lets the working directory decide which code is imported.
+    program = ["-P", "-m", "lexreview"] if IS_INSTALLED else [str(PACKAGE.parent / "manage.py")]
+    command, environment = [sys.executable, *program, *arguments], os.environ | {_FLAG: "1"}
+    return subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, **options)
 
 
 def exit_with_parent() -> None:
