@@ -7,11 +7,17 @@ import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
+from lexreview.formats.containers import MAX_FILE_BYTES
+from lexreview.serving.warming import keep_warm
+
 THREADS = 8
 
 
 def serve_web(listener: socket.socket) -> None:
     options = {"threads": THREADS, "ident": "LexReview", **proxy_options()}
+    # With room for the form around the largest file; anything larger is refused unread.
+    options["max_request_body_size"] = MAX_FILE_BYTES + 2**20
+    keep_warm()
     waitress.serve(get_wsgi_application(), sockets=[listener], **options)
 
 

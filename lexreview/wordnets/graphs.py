@@ -7,6 +7,8 @@ from lexreview.wordnets.models import Relation, Synset, Wordnet
 from ntnmodel.relations import Edge, canonical
 from ntnmodel.rules import Graph
 
+CACHED_WORDNETS = 12
+
 
 @dataclass(frozen=True)
 class BaseGraph:
@@ -25,7 +27,7 @@ def base_graph(wordnet: Wordnet) -> BaseGraph:
     return load_base_graph(wordnet.release_id, inherited_release(wordnet))
 
 
-@lru_cache(maxsize=12)
+@lru_cache(maxsize=CACHED_WORDNETS)
 def load_base_graph(release: int | None, reference: int | None) -> BaseGraph:
     own = file_relations(release)
     inherited = _inherited_relations(release, reference) if reference else []

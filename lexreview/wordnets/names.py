@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from django.db.models import QuerySet
 
+from lexreview.wordnets.graphs import CACHED_WORDNETS
 from lexreview.wordnets.lemma_choice import LemmaChooser, Sense
 from lexreview.wordnets.models import Synset, Wordnet
 from lexreview.wordnets.synsets import synsets_of
@@ -36,7 +37,7 @@ def chosen_words(wordnet: Wordnet) -> dict[str, tuple[str, str]]:
     return load_chosen_words(wordnet.release_id, reference)
 
 
-@lru_cache(maxsize=12)
+@lru_cache(maxsize=CACHED_WORDNETS)
 def load_chosen_words(release: int | None, reference: int | None) -> dict[str, tuple[str, str]]:
     synsets = Synset.objects.filter(release=release)
     english = _reference_lemmas(synsets, reference)
