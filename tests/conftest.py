@@ -8,12 +8,21 @@ from lexreview.wordnets.graphs import load_base_graph
 from lexreview.wordnets.names import load_chosen_words
 from tests import factories
 
+DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
+
 
 def pytest_sessionfinish(session):
     """CI has all that any test needs, so there a skip is a failure."""
     skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
     if skipped and os.environ.get("CI"):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not (DATABASE_FIXTURES & set(item.fixturenames) or item.get_closest_marker("django_db")):
+            item.add_marker("database_free")
 
 
 @pytest.fixture(autouse=True)

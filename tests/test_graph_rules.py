@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import networkx
 import pytest
 from hypothesis import given, settings
@@ -52,4 +54,4 @@ def test_cycles_are_closed_paths_and_exist_exactly_when_networkx_says_so(pairs):
     assert bool(found) != networkx.is_directed_acyclic_graph(networkx.DiGraph(pairs))
     for path in found:
         assert path[0] == path[-1]
-        assert all(b in graph.parents(a) for a, b in zip(path, path[1:], strict=False))
+        assert all(b in graph.parents(a) for a, b in pairwise(path))

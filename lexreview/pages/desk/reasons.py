@@ -38,6 +38,8 @@ class _Explainer:
         evidence = candidate.evidence
         if candidate.origin == Origin.PERSON:
             yield format_html("{}", _("A lexicographer added it."))
+        if evidence.get("reversed"):
+            yield format_html("{}", _("A lexicographer rejected the other direction as reversed."))
         if keys := evidence.get("attested_in"):
             yield format_html(_("Other wordnets have it: {list}."), list=self._wordnets(keys))
         if keys := evidence.get("accepted_in"):

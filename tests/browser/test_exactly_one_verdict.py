@@ -1,0 +1,105 @@
+"""Whatever goes wrong, a key press ends in one verdict on the card seen, or in "Not saved"."""
+
+from django.contrib.sessions.models import Session
+from playwright.sync_api import expect
+
+from tests.browser.keys import answer, next_card, question
+from tests.factories import DOG, DOOR, PASSWORD, judge, publish, standing_verdicts
+
+ACCEPTED_ONCE = [(DOG, "accept", "")]
+ANSWER = "**/review/answer/*"
+
+
+def test_a_second_press_does_not_land_on_the_next_card(visit):
+    page = visit()
+    page.evaluate(
+        """document.addEventListener("htmx:afterSettle", () => document.body.dispatchEvent(
+             new KeyboardEvent("keydown", {code: "KeyA", bubbles: true})), {once: true})"""
+    )
+    answer(page, "a")
+    assert standing_verdicts() == ACCEPTED_ONCE
+
+
+def test_presses_while_the_server_is_slow_are_ignored(visit):
+    page, held = visit(), []
+    page.route(ANSWER, lambda route: held.append(route))
+    for key in "aar":
+        page.keyboard.press(key)
+        page.wait_for_timeout(200)
+    [route] = held
+    with next_card(page):
+        route.continue_()
+    assert standing_verdicts() == ACCEPTED_ONCE
+
+
+def test_a_held_key_counts_once(visit):
+    page = visit()
+    with next_card(page):
+        page.keyboard.down("a")
+    page.keyboard.down("a")
+    page.wait_for_timeout(300)
+    assert standing_verdicts() == ACCEPTED_ONCE
+
+
+def test_a_reply_lost_on_the_way_is_retried_without_doubling(visit):
+    page = visit(expect_failed_requests=True)
+    page.route(ANSWER, lambda route: (route.fetch(), route.abort()), times=1)
+    page.keyboard.press("a")
+    expect(page.get_by_text("Not saved.")).to_be_visible()
+    answer(page, "Enter")
+    expect(page.locator("#problem")).to_be_hidden()
+    assert standing_verdicts() == ACCEPTED_ONCE
+
+
+def test_a_verdict_given_offline_is_saved_by_trying_again(visit):
+    page = visit(expect_failed_requests=True)
+    page.context.set_offline(True)
+    page.keyboard.press("a")
+    expect(page.locator("#retry")).to_be_visible()
+    assert standing_verdicts() == []
+    page.context.set_offline(False)
+    with next_card(page):
+        page.click("#retry")
+    assert standing_verdicts() == ACCEPTED_ONCE
+
+
+def test_a_verdict_outlasts_an_expired_login(visit):
+    page = visit(expect_failed_requests=True)
+    Session.objects.all().delete()
+    page.keyboard.press("a")
+    with page.context.expect_page() as opened:
+        page.click("#log-in-again")
+    opened.value.fill("[name=username]", "lexicographer")
+    opened.value.fill("[name=password]", PASSWORD)
+    with opened.value.expect_navigation():
+        opened.value.keyboard.press("Enter")
+    with next_card(page):
+        page.click("#retry")
+    assert standing_verdicts() == ACCEPTED_ONCE
+
+
+def test_a_stale_tab_cannot_give_a_second_answer(visit):
+    page = visit()
+    stale = page.context.new_page()
+    stale.goto(page.url)
+    answer(page, "a")
+    stale.keyboard.press("r")
+    expect(stale.locator("#problem")).to_contain_text("already gave another verdict")
+    assert standing_verdicts() == ACCEPTED_ONCE
+
+
+def test_a_batch_published_mid_card_leaves_the_verdict_on_the_card_seen(visit, arabic):
+    page = visit()
+    publish(arabic, [(DOOR, "model", 0.9, {})])
+    answer(page, "a")
+    expect(question(page)).to_contain_text("door")
+    assert standing_verdicts() == ACCEPTED_ONCE
+
+
+def test_a_cycle_is_shown_and_the_card_can_still_be_answered(visit, arabic, colleague):
+    page = visit()
+    judge(colleague, arabic, ("ar-animal", "hypernym", "ar-puppy"))
+    page.keyboard.press("a")
+    expect(page.locator("#problem .name .english")).to_have_text(["dog", "animal", "puppy", "dog"])
+    answer(page, "r")
+    assert standing_verdicts()[1:] == [(DOG, "reject", "")]

@@ -1,0 +1,88 @@
+"""A real `serve`, with its workers and beat, on a data folder of its own."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import httpx
+import psutil
+
+from tests.support import ROOT
+
+MANAGE = (sys.executable, str(ROOT / "manage.py"))
+_INHERITED_SETTINGS = ("DATABASE_URL", "CELERY_BROKER_URL", "DJANGO_SETTINGS_MODULE", "NLTK_DATA")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, seconds=90):
+    """The first true value of `condition()`."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.2)
+    return value
+
+
+class Site:
+    def __init__(self, folder, program=MANAGE, **environment):
+        self.folder, self.program, self.port = folder, program, free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        inherited = {k: v for k, v in os.environ.items() if k not in _INHERITED_SETTINGS}
+        self.environment = inherited | {"LEXREVIEW_DATA": str(folder / "data")} | environment
+        self.process = None
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        if self.process:
+            self.stop()
+            print(self.output)
+
+    def command(self, *arguments):
+        line = [*self.program, *map(str, arguments)]
+        return subprocess.run(
+            line, env=self.environment, cwd=self.folder, capture_output=True, text=True, timeout=300
+        )
+
+    def start(self, *options):
+        line = [*self.program, "serve", "--port", str(self.port), *options]
+        with (self.folder / "serve.log").open("w") as log:
+            self.process = psutil.Popen(
+                line, env=self.environment, cwd=self.folder, stdout=log, stderr=subprocess.STDOUT
+            )
+        wait_until(lambda: "Ctrl-C" in self.output or self.process.poll() is not None)
+        assert self.process.poll() is None, self.output
+        self.get("/login/").raise_for_status()
+
+    def stop(self):
+        with suppress(psutil.NoSuchProcess):
+            self.process.terminate()
+        return self.process.wait(30)
+
+    def get(self, path):
+        return httpx.get(self.url + path, timeout=60, trust_env=False)
+
+    @property
+    def output(self):
+        return (self.folder / "serve.log").read_text()
+
+    @property
+    def admin_link(self):
+        return re.search(r"http://\S+/link/\S+", self.output)[0]
+
+    def part(self, *words):
+        """The running process whose command line holds `words`, if there is one."""
+        for child in self.process.children(recursive=True):
+            with suppress(psutil.Error):
+                if set(words) <= set(child.cmdline()):
+                    return child
+        return None
