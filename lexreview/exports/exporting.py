@@ -124,9 +124,9 @@ def _write(moment: Moment, kind: Kind, with_inherited: bool) -> Written:
         data = write_extension(_described(release), selection.added, written_id)
         checks = validation.check_extension(data, selection.added)
     else:
-        data = insert(source, selection.added)
-        checks = validation.check_whole(source, data, selection.added)
-    return Written(data, selection, [*checks, validation.check_cycles(stated, selection.added)])
+        result = insert(source, selection.added)
+        data, checks = result.data, validation.check_whole(source, result, selection.added)
+    return Written(data, selection, [*checks, validation.check_cycles(selection)])
 
 
 def _source(release: Release, kind: Kind) -> Document:

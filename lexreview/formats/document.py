@@ -6,8 +6,11 @@ lets one regular expression find every Synset several times faster than a parser
 
 import html
 import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 
 from lexreview.formats import awn
 from lexreview.formats.markup import DC_1_0, xml_name
@@ -25,8 +28,12 @@ _ATTRIBUTE = re.compile(rf"([^\s=]+)\s*=\s*({_VALUE})")
 _SINCE_1_1 = re.compile(r"(has_)?(feminine|masculine|young|diminutive|augmentative)|anto_.*|ir_.*")
 
 
+Edit = tuple[int, int, str]
+"""(start, end, the text that takes that place)."""
+
+
 def _value(quoted: str) -> str:
-    return html.unescape(quoted[1:-1])
+    return html.unescape(quoted[1:-1]) if "&" in quoted else quoted[1:-1]
 
 
 @dataclass(slots=True)
@@ -62,6 +69,7 @@ class Document:
         self.data, self.dialect = data, dialect
         self.encoding = xml_encoding(data)
         self._synsets: dict[str, Element] = {}
+        self._links: dict[str, list[tuple[str, str]]] = {}
         self._edges: dict[str, set[Edge]] = {}
 
     @cached_property
@@ -92,6 +100,24 @@ class Document:
             elif tag[1] and not in_extension:
                 starts[_value(tag[1])] = tag.start()
         return starts
+
+    def edited(self, edits: Sequence[Edit]) -> "Document":
+        """`edits` are in order, and none adds or removes a Synset."""
+        pieces, done = [], 0
+        for start, end, new in edits:
+            # A name that the file's encoding lacks becomes a character reference.
+            writable = new.encode(self.encoding, "xmlcharrefreplace").decode(self.encoding)
+            pieces += [self.text[done:start], writable]
+            done = end
+        pieces.append(self.text[done:])
+        result = Document(b"".join(piece.encode(self.encoding) for piece in pieces), self.dialect)
+        ends = [end for _, end, _ in edits]
+        growth = (len(new) - (e[1] - e[0]) for e, new in zip(edits, pieces[1::2], strict=True))
+        shifts = [0, *accumulate(growth)]
+        result._starts = {
+            name: start + shifts[bisect_right(ends, start)] for name, start in self._starts.items()
+        }
+        return result
 
     def __contains__(self, synset_id: str) -> bool:
         return self.written_id(synset_id) in self._starts
@@ -129,15 +155,18 @@ class Document:
 
     def links(self, synset_id: str) -> list[tuple[str, str]]:
         """The (type, written target) pairs that stand in a synset."""
-        synset, links = self.synset(synset_id), []
+        if synset_id not in self._links:
+            self._links[synset_id] = list(self._read_links(self.synset(synset_id)))
+        return self._links[synset_id]
+
+    def _read_links(self, synset: Element) -> Iterator[tuple[str, str]]:
         for holder in (synset, *synset.named("SynsetRelations")):
             for relation in holder.named("SynsetRelation"):
                 values = relation.attributes
                 kind = values.get("relType", "")
                 kind = awn.relation_type(kind) if self.dialect == "awn" else kind
                 targets = values.get("target", values.get("targets", ""))
-                links += [(kind, target) for target in awn.targets(targets, self._starts)]
-        return links
+                yield from ((kind, target) for target in awn.targets(targets, self._starts))
 
     def has(self, edge: Edge) -> bool:
         """Whether the file states the relation, from either end."""

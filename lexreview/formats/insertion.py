@@ -5,12 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from lexreview.formats import awn, markup
-from lexreview.formats.document import Document, Element
+from lexreview.formats.document import Document, Edit, Element
 from lexreview.formats.lmf_writer import both_ways
 from lexreview.formats.records import Addition
 
-_Edit = tuple[int, int, str]
-"""(start, end, the text that takes that place)."""
 _Line = tuple[int, str]
 """(depth below the insertion point, text)."""
 
@@ -75,10 +73,10 @@ class _Style:
         return "".join(self.newline + indent + self.step * depth + line for depth, line in lines)
 
 
-def insert(document: Document, additions: Sequence[Addition]) -> bytes:
+def insert(document: Document, additions: Sequence[Addition]) -> Document:
     """Both ends of each addition must be in the document, and the relation must not."""
     if not additions:
-        return document.data
+        return document
     style = _Style(document)
     relations: dict[str, list[str]] = defaultdict(list)
     for addition in additions:
@@ -89,17 +87,10 @@ def insert(document: Document, additions: Sequence[Addition]) -> bytes:
         namespace = markup.DC_1_0 if document.is_version_1_0 else markup.DC
         at = document.root.attributes_end
         edits.append((at, at, markup.attributes({"xmlns:dc": namespace}, style.quote)))
-
-    pieces, done = [], 0
-    for start, end, new in sorted(edits):
-        pieces += [document.text[done:start], new]
-        done = end
-    pieces.append(document.text[done:])
-    # A name that the file's encoding lacks becomes a character reference.
-    return b"".join(piece.encode(document.encoding, "xmlcharrefreplace") for piece in pieces)
+    return document.edited(sorted(edits))
 
 
-def _place(style: _Style, synset: Element, tags: list[str]) -> _Edit:
+def _place(style: _Style, synset: Element, tags: list[str]) -> Edit:
     lines = [(0, tag) for tag in tags]
     if wrappers := synset.named("SynsetRelations"):
         return _append(style, wrappers[-1], wrappers[-1].children, lines)
@@ -110,7 +101,7 @@ def _place(style: _Style, synset: Element, tags: list[str]) -> _Edit:
     return _append(style, synset, synset.named(*_BEFORE_RELATIONS), lines)
 
 
-def _append(style: _Style, parent: Element, before: list[Element], lines: list[_Line]) -> _Edit:
+def _append(style: _Style, parent: Element, before: list[Element], lines: list[_Line]) -> Edit:
     """Put `lines` into `parent`, after the children `before`."""
     outer = style.indent(parent)
     if parent.children:

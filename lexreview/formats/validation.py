@@ -25,6 +25,8 @@ _CONTENT_MODELS = {
 
 @dataclass
 class Selection:
+    graph: rules.Graph
+    """The file's relations, with those added."""
     added: list[Addition] = field(default_factory=list)
     left_out: list[tuple[Addition, str]] = field(default_factory=list)
     """Each with a code: `not_in_file`, `type`, `part_of_speech` or `cycle`."""
@@ -45,8 +47,8 @@ def select(
     `stated` are the file's own relations. An extension (not `in_place`) is WN-LMF 1.4 whatever
     its base is, and is not subject to `wn.validate`.
     """
-    selection, wanted = Selection(), list(wanted)
-    graph = rules.Graph(stated if wanted else ())
+    graph = rules.Graph(stated)
+    selection = Selection(graph)
     for addition in wanted:
         source, _, target = edge = addition.edge
         if source not in document or target not in document:
@@ -72,12 +74,11 @@ def _obstacle(document: Document, edge: Edge) -> str:
     return "part_of_speech" if kind == "hypernym" and len(parts) > 1 else ""
 
 
-def check_whole(source: Document, output: bytes, added: Sequence[Addition]) -> list[Check]:
+def check_whole(source: Document, result: Document, added: Sequence[Addition]) -> list[Check]:
     """Read the output back. Only the synsets that were touched can have a new fault."""
-    result = Document(output, source.dialect)
-    if broken := _well_formed(result.text):
-        return [Check("well_formed", broken)]
     touched = list({end: None for addition in added for end in addition.edge[::2]})
+    if touched and (broken := _well_formed(result, touched)):
+        return [Check("well_formed", broken)]
     return [
         Check("well_formed", []),
         Check("complete", [" ".join(a.edge) for a in added if not result.has(a.edge)]),
@@ -86,10 +87,8 @@ def check_whole(source: Document, output: bytes, added: Sequence[Addition]) -> l
     ]
 
 
-def check_cycles(stated: Iterable[Edge], added: Sequence[Addition]) -> Check:
-    edges = [addition.edge for addition in added]
-    graph = rules.Graph([*stated, *edges] if edges else ())
-    paths = (rules.closed_cycle(graph, edge) for edge in edges)
+def check_cycles(selection: Selection) -> Check:
+    paths = (rules.closed_cycle(selection.graph, addition.edge) for addition in selection.added)
     return Check("cycles", [" → ".join(path) for path in paths if path])
 
 
@@ -104,10 +103,14 @@ def check_extension(output: bytes, added: Sequence[Addition]) -> list[Check]:
     ]
 
 
-def _well_formed(text: str) -> list[str]:
+def _well_formed(document: Document, synset_ids: Sequence[str]) -> list[str]:
+    """Parse the root's tag and these synsets. The rest was parsed at import, and is unchanged."""
+    root, text = document.root, document.text
     try:
-        expat.ParserCreate().Parse(text, True)
-    except expat.ExpatError as error:
+        parts = (text[synset.start : synset.end] for synset in map(document.synset, synset_ids))
+        excerpt = f"{text[root.start : root.tag_end]}{''.join(parts)}</{root.name}>"
+        expat.ParserCreate().Parse(excerpt, True)
+    except (expat.ExpatError, ValueError) as error:
         return [str(error)]
     return []
 

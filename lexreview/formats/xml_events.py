@@ -67,6 +67,8 @@ class Events:
             self.parser.Parse("", True)
         except expat.ExpatError as error:
             raise FormatError(f"line {error.lineno}: {self._cause(error)}") from None
+        # These refer back to the reader, and would keep all that it holds alive.
+        self.handlers, self._take_text = {}, self._texts.append
         _refuse_undefined_entities(text)
 
     def _cause(self, error: expat.ExpatError) -> str:

@@ -1,10 +1,12 @@
 """Writing a lexicon's rows, unseen, and then making them the wordnet's release."""
 
-import json
 import uuid
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import cache
+from json.encoder import encode_basestring
+from operator import attrgetter, itemgetter
 
 from django.utils import timezone
 
@@ -20,7 +22,14 @@ from lexreview.wordnets.planning import Plan
 REPORT_FORMAT = 1
 _LISTS = ("lemmas", "roots", "plurals", "definitions", "examples")
 _LONGEST_SEARCH_KEY = 200
-_to_json = json.JSONEncoder(ensure_ascii=False).encode
+_LEMMA = SearchKey.Kind.LEMMA.value
+_FORM = SearchKey.Kind.FORM.value
+_LATER_WORD = SearchKey.Kind.LATER_WORD.value
+
+
+def _to_json(texts: list[str]) -> str:
+    """Quicker than `json.dumps`, which sets up an encoder for each list."""
+    return f"[{', '.join(map(encode_basestring, texts))}]" if texts else "[]"
 
 
 def stage_release(user: User | None, plan: Plan, context: JobContext) -> Release:
@@ -57,10 +66,7 @@ def stage_release(user: User | None, plan: Plan, context: JobContext) -> Release
     progress(stage, 0.4)
     _write_relations(release, lexicon, concepts)
     progress(stage, 0.6)
-    keys = sorted(key for s in lexicon.synsets for key in _search_keys(s, concepts[s.id]))
-    insert_rows(
-        SearchKey, ("release_id", "text", "kind", "synset"), ((release.pk, *k) for k in keys)
-    )
+    _write_search_keys(release, lexicon, concepts)
     return release
 
 
@@ -87,9 +93,9 @@ def _choose_reference(wordnet: Wordnet, release: Release) -> None:
 
 
 def _write_synsets(release: Release, lexicon: Lexicon, concepts: dict[str, str]) -> None:
+    lists = attrgetter(*_LISTS)
     rows = (
-        (release.pk, s.id, s.pos, s.ili, concepts[s.id], s.lexfile)  # noqa: RUF005
-        + tuple(_to_json(getattr(s, name)) for name in _LISTS)
+        (release.pk, s.id, s.pos, s.ili, concepts[s.id], s.lexfile, *map(_to_json, lists(s)))
         for s in lexicon.synsets
     )
     insert_rows(Synset, ("release_id", "key", "pos", "ili", "concept", "lexfile", *_LISTS), rows)
@@ -101,16 +107,29 @@ def _write_relations(release: Release, lexicon: Lexicon, concepts: dict[str, str
     insert_rows(Relation, columns, rows)
 
 
-def _search_keys(synset: SynsetRecord, concept: str) -> Iterator[tuple[bytes, int, str]]:
-    lemmas = {text for lemma in synset.lemmas for text in spellings(lemma)}
-    forms = {text for form in synset.roots + synset.plurals for text in spellings(form)}
-    later = {text for lemma in lemmas for word in lemma.split()[1:] for text in spellings(word)}
-    kinds = (
-        dict.fromkeys(later, SearchKey.Kind.LATER_WORD)
-        | dict.fromkeys(forms, SearchKey.Kind.FORM)
-        | dict.fromkeys(lemmas, SearchKey.Kind.LEMMA)
-    )
+def _write_search_keys(release: Release, lexicon: Lexicon, concepts: dict[str, str]) -> None:
+    folded = cache(spellings)  # Most words come up several times.
+    rows = [
+        (release.pk, text[:_LONGEST_SEARCH_KEY].encode(), kind, synset.id)
+        for synset in lexicon.synsets
+        for text, kind in _search_keys(synset, concepts[synset.id], folded).items()
+    ]
+    rows.sort(key=itemgetter(1))  # In the index's order, which is far quicker to write.
+    insert_rows(SearchKey, ("release_id", "text", "kind", "synset"), rows)
+
+
+def _search_keys(
+    synset: SynsetRecord, concept: str, folded: Callable[[str], set[str]]
+) -> dict[str, int]:
+    kinds = {text: _LEMMA for lemma in synset.lemmas for text in folded(lemma)}
+    phrases = [text for text in kinds if " " in text]
+    for form in synset.roots + synset.plurals:
+        for text in folded(form):
+            kinds.setdefault(text, _FORM)
+    for phrase in phrases:
+        for word in phrase.split()[1:]:
+            for text in folded(word):
+                kinds.setdefault(text, _LATER_WORD)
     if synset.ili and not concept:
-        kinds[synset.ili] = SearchKey.Kind.REPEATED_ILI
-    for text, kind in kinds.items():
-        yield text[:_LONGEST_SEARCH_KEY].encode(), int(kind), synset.id
+        kinds[synset.ili] = SearchKey.Kind.REPEATED_ILI.value
+    return kinds

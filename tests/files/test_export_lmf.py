@@ -120,7 +120,7 @@ def test_a_verdict_given_while_the_file_is_written_is_not_half_in_it(
 
 def test_a_file_that_fails_its_checks_is_not_handed_out(wordnet, lexicographer, monkeypatch):
     judge(lexicographer, wordnet, CAT)
-    monkeypatch.setattr(exporting, "insert", lambda document, additions: document.data)
+    monkeypatch.setattr(exporting, "insert", lambda document, additions: document)
     with pytest.raises(Refusal, match="failed its checks"):
         create_export(None, wordnet)
     assert not past_exports(None, wordnet)

@@ -46,7 +46,8 @@ def test_missing_corpora_are_downloaded_by_nltk_once(corpora, tmp_path):
         (copy := tmp_path / "mirror" / corpus.name).write_bytes(data)
         packages += (
             f'<package id="{corpus.stem}" url="{copy.as_uri()}" subdir="corpora" unzip="0" '
-            f'size="{len(data)}" unzipped_size="{unzipped}" checksum="{hashlib.md5(data).hexdigest()}" '
+            f'size="{len(data)}" unzipped_size="{unzipped}" '
+            f'checksum="{hashlib.md5(data).hexdigest()}" '
             f'sha256_checksum="{hashlib.sha256(data).hexdigest()}"/>'
         )
     index = tmp_path / "mirror" / "index.xml"

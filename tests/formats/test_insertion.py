@@ -10,8 +10,9 @@ from lxml import etree
 from lexreview.formats.document import Document
 from lexreview.formats.insertion import insert
 from lexreview.formats.records import Addition
-from lexreview.formats.validation import check_cycles, check_whole, select
+from lexreview.formats.validation import Selection, check_cycles, check_whole, select
 from ntnmodel.relations import TYPES, canonical
+from ntnmodel.rules import Graph
 from tests.formats.samples import AWN, LMF, dtd_errors, loaded_by_wn, read
 from tests.support import shared
 
@@ -21,7 +22,7 @@ BY = 'dc:contributor="Layla" dc:date="2026-05-01" dc:source="LexReview run 3"'
 
 
 def with_(text, *additions, dialect="lmf"):
-    return insert(Document(text.encode(), dialect), additions).decode()
+    return insert(Document(text.encode(), dialect), additions).data.decode()
 
 
 def changes(before, after):
@@ -87,7 +88,9 @@ def test_awn_is_written_in_its_own_dialect():
     ) in result
     assert f'"HasInstance" targets="*i}}b_n1AR">{meta}\n\t\t\t</SynsetRelations>' in result
     assert wolf.edge in read(result)[0].relations
-    assert not faults(check_whole(Document(AWN.encode(), "awn"), result.encode(), [wolf]))
+    assert not faults(
+        check_whole(Document(AWN.encode(), "awn"), Document(result.encode(), "awn"), [wolf])
+    )
 
 
 def test_awn_without_wrappers_gets_none():
@@ -121,7 +124,7 @@ def test_what_the_file_states_from_either_end_is_not_written_again():
 @pytest.mark.parametrize(
     ("old", "new", "codes"),
     [
-        ("</Lexicon>", "", {"well_formed"}),
+        ("Layla", "L & L", {"well_formed"}),
         ('"hyponym" target="cat"', '"also" target="cat"', {"wn_validate"}),
         ('target="cat"', 'target="lion"', {"dtd", "wn_validate"}),
         ("<Example>Die", "<Definition/><Example>Die", {"dtd"}),
@@ -129,13 +132,14 @@ def test_what_the_file_states_from_either_end_is_not_written_again():
     ],
 )
 def test_validation_notices_a_damaged_export(old, new, codes):
-    damaged = with_(LMF, CAT).replace(old, new).encode()
+    damaged = Document(with_(LMF, CAT).replace(old, new).encode(), "lmf")
     assert set(faults(check_whole(Document(LMF.encode(), "lmf"), damaged, [CAT]))) == codes
 
 
 def test_validation_notices_a_new_cycle():
     closing = Addition(("animal", "hypernym", "dog"))
-    assert check_cycles(read(LMF)[0].relations, [closing]).faults == ["dog → animal"]
+    graph = Graph([*read(LMF)[0].relations, closing.edge])
+    assert check_cycles(Selection(graph, [closing])).faults == ["dog → animal"]
 
 
 LAYOUTS = [
@@ -161,18 +165,19 @@ def test_any_export_reads_back_as_the_file_plus_its_additions(layout, encoding, 
     [before], source = read(data), Document(data, "lmf")
     wanted = [Addition(edge, name, "2026-05-01") for edge in edges if edge[0] != edge[2]]
     added = select(source, wanted, before.relations).added
-    output = insert(source, added)
+    result = insert(source, added)
+    output = result.data
 
     [after] = read(output)
     assert set(after.relations) == {*before.relations, *(addition.edge for addition in added)}
     assert (after.synsets, after.finding_counts) == (before.synsets, before.finding_counts)
-    assert not faults(check_whole(source, output, added))
+    assert not faults(check_whole(source, result, added))
     named = etree.fromstring(output).xpath("//@*[local-name() = 'contributor']")
     assert set(named) == ({name} if added and name else set())
     remaining = iter(output.decode(encoding[1]))
     assert all(character in remaining for character in data.decode(encoding[1]))
     again = Document(output, "lmf")
-    assert insert(again, select(again, wanted, after.relations).added) == output
+    assert insert(again, select(again, wanted, after.relations).added).data == output
 
 
 @pytest.mark.parametrize(
@@ -191,6 +196,6 @@ def test_published_files_get_no_new_dtd_error(name, version):
     data = gzip.decompress(data) if name.endswith(".gz") else data
     [first, *others] = (synset.id for synset in read(data)[0].synsets[:20])
     additions = [Addition((other, "holo_member", first), "Layla") for other in others]
-    output = insert(Document(data, "lmf"), additions)
+    output = insert(Document(data, "lmf"), additions).data
     assert dtd_errors(output, version) == dtd_errors(data, version)
     assert {addition.edge for addition in additions} <= set(read(output)[0].relations)
