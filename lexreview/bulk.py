@@ -24,14 +24,16 @@ def _chunks(items: Iterable[T]) -> Iterator[list[T]]:
 def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Insert database-ready values in short transactions, several times as fast as the ORM."""
     quote = connection.ops.quote_name
-    statement = "INSERT INTO {} ({}) VALUES ({})".format(
-        quote(model._meta.db_table),
-        ", ".join(map(quote, columns)),
-        ", ".join(["%s"] * len(columns)),
-    )
+    table = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
     for chunk in _chunks(rows):
         with transaction.atomic(), connection.cursor() as cursor:
-            cursor.executemany(statement, chunk)
+            if connection.vendor == "postgresql":
+                with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as to:
+                    for row in chunk:
+                        to.write_row(row)
+            else:
+                marks = ", ".join(["%s"] * len(columns))
+                cursor.executemany(f"INSERT INTO {table} VALUES ({marks})", chunk)
         _let_others_write()
 
 

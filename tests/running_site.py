@@ -53,12 +53,15 @@ class Site:
             line, env=self.environment, cwd=self.folder, capture_output=True, text=True, timeout=300
         )
 
-    def start(self, *options):
+    def launch(self, *options):
         line = [*self.program, "serve", "--port", str(self.port), *options]
         with (self.folder / "serve.log").open("w") as log:
             self.process = psutil.Popen(
                 line, env=self.environment, cwd=self.folder, stdout=log, stderr=subprocess.STDOUT
             )
+
+    def start(self, *options):
+        self.launch(*options)
         wait_until(lambda: "Ctrl-C" in self.output or self.process.poll() is not None)
         assert self.process.poll() is None, self.output
         self.get("/login/").raise_for_status()
@@ -77,7 +80,7 @@ class Site:
 
     @property
     def admin_link(self):
-        return re.search(r"http://\S+/link/\S+", self.output)[0]
+        return re.search(r"https?://\S+/link/\S+", self.output)[0]
 
     def part(self, *words):
         """The running process whose command line holds `words`, if there is one."""

@@ -4,7 +4,7 @@ from dataclasses import Field, fields, replace
 from typing import Any
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema, extend_schema_view
+from drf_spectacular.utils import extend_schema, extend_schema_field, extend_schema_view
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -14,7 +14,7 @@ from lexreview.api.base import AdminEndpoint, Number
 from lexreview.jobs.control import cancel_job
 from lexreview.jobs.models import State
 from lexreview.training import timing
-from lexreview.training.models import Run, Schedule
+from lexreview.training.models import Run, Schedule, Tick
 from lexreview.training.publishing import live_run, publish_run
 from lexreview.training.runs import current_settings, start_run
 from lexreview.training.schedules import delete_schedule, next_times, save_schedule
@@ -112,7 +112,18 @@ class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, AdminEndpoint):
         return self.retrieve(request)
 
 
+@extend_schema_field({"type": "string", "example": "02:00"})
+class ClockTime(serializers.TimeField):
+    """OpenAPI's own `time` must have an offset, which a time in a named zone has not."""
+
+    format = "%H:%M"
+
+
 class ScheduleSerializer(serializers.ModelSerializer):
+    at = ClockTime(required=False, help_text="An hourly schedule reads only the minutes.")
+    # As a choice it would put six hundred names in the schema.
+    time_zone = serializers.CharField(required=False, help_text="Such as Asia/Amman; else UTC.")
+    last_tick = serializers.ChoiceField(Tick.choices, allow_blank=True, read_only=True)
     next_times = serializers.SerializerMethodField()
 
     class Meta:
@@ -121,17 +132,7 @@ class ScheduleSerializer(serializers.ModelSerializer):
             *("id", "trigger", "weekday", "at", "time_zone", "verdicts", "is_enabled"),
             *("next_times", "ticked_at", "last_tick", "last_run"),
         ]
-        extra_kwargs = {
-            "trigger": {"required": True},
-            "at": {"help_text": "An hourly schedule reads only the minutes."},
-        }
-
-    def get_fields(self) -> dict[str, serializers.Field]:
-        # As a choice it would put six hundred names in the schema.
-        zone = serializers.CharField(
-            required=False, help_text="Such as `Asia/Amman`. Default: UTC."
-        )
-        return super().get_fields() | {"time_zone": zone}
+        extra_kwargs = {"trigger": {"required": True}}
 
     def get_next_times(self, schedule: Schedule) -> list[str]:
         return [serializers.DateTimeField().to_representation(t) for t in next_times(schedule)]

@@ -16,7 +16,7 @@ FILES = "files/"
 
 
 def kept_apps() -> set[str]:
-    """Logins, failed attempts, beat's clock and pulses belong to a running site, and stay behind."""
+    """Logins, failed attempts, beat's clock and pulses belong to a running site, not a backup."""
     own = {app.label for app in apps.get_app_configs() if app.name.startswith("lexreview.")}
     return own - {"serving"}
 

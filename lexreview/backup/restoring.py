@@ -138,6 +138,8 @@ def _remake_tables(migrations: list[Migration]) -> list[type[Model]]:
 def _load_tables(
     archive: ZipFile, models: list[type[Model]], counts: dict[str, int], progress: Progress
 ) -> None:
+    # On PostgreSQL this also defers them again, after migrations that made some immediate.
+    connection.check_constraints()
     done = 0
     for model in models:
         progress("Restoring the database", done / (sum(counts.values()) or 1))

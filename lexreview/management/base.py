@@ -48,10 +48,24 @@ def _one_line(error: Exception) -> str:
 
 
 def migrate_if_needed() -> None:
-    with FileLock(settings.DATA / "migrate.lock"):
+    with FileLock(settings.DATA / "migrate.lock"), _locked_across_machines():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
+
+
+@contextmanager
+def _locked_across_machines() -> Iterator[None]:
+    """Web, workers and beat may start together, each with a data folder of its own."""
+    if connection.vendor != "postgresql":
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(hashtext('lexreview migrations'))")
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock_all()")
 
 
 @contextmanager

@@ -7,8 +7,11 @@ from datetime import datetime
 from statistics import median
 from typing import NamedTuple, TypeVar
 
+from django.db.models import Q, QuerySet
+
 from lexreview.accounts.models import User
 from lexreview.review.choices import Answer
+from lexreview.review.models import Verdict, VerdictQuerySet
 from lexreview.review.visibility import visible_verdicts
 from lexreview.wordnets.models import Wordnet
 
@@ -18,7 +21,6 @@ Group = TypeVar("Group", bound=Hashable)
 class Given(NamedTuple):
     """A standing verdict, as light as the figures allow."""
 
-    key: str
     user_id: int
     answer: str
     origin: str
@@ -26,17 +28,20 @@ class Given(NamedTuple):
     run_number: int | None
     seconds: float | None
     is_sampled: bool
-    is_final: bool
     created_at: datetime
 
 
 def given_verdicts(user: User, wordnets: Iterable[Wordnet], since: datetime | None) -> list[Given]:
     found: list[Given] = []
     for wordnet in wordnets:
-        verdicts = visible_verdicts(user, wordnet).standing()
-        recent = verdicts.filter(created_at__gte=since) if since else verdicts
-        found += map(Given._make, recent.values_list(*Given._fields))
+        standing = _visible(user, wordnet, since).standing()
+        found += map(Given._make, standing.values_list(*Given._fields))
     return found
+
+
+def _visible(user: User, wordnet: Wordnet, since: datetime | None) -> VerdictQuerySet:
+    verdicts = visible_verdicts(user, wordnet)
+    return verdicts.filter(created_at__gte=since) if since else verdicts
 
 
 @dataclass(frozen=True)
@@ -82,12 +87,20 @@ class Agreement:
     """None where everyone always gave one and the same answer, for which it is undefined."""
 
 
-def agreement(verdicts: Iterable[Given]) -> Agreement | None:
-    """Krippendorff's nominal alpha over accept, reject and unsure. Rulings are not independent."""
+def _opinions(user: User, wordnet: Wordnet, since: datetime | None) -> QuerySet[Verdict]:
+    """Not rulings, which are not independent; but what an adjudicator said before one counts."""
+    verdicts = _visible(user, wordnet, since)
+    rulings = Verdict.objects.standing().filter(wordnet=wordnet, is_final=True)
+    counts = Q(retraction=None) | Q(retraction__action__in=rulings.values("action"))
+    return verdicts.filter(counts, retracts=None, is_final=False)
+
+
+def agreement(user: User, wordnets: Iterable[Wordnet], since: datetime | None) -> Agreement | None:
+    """Krippendorff's nominal alpha over accept, reject and unsure."""
     opinions = defaultdict(list)
-    for verdict in verdicts:
-        if not verdict.is_final:
-            opinions[verdict.key].append((verdict.user_id, verdict.key, verdict.answer))
+    for wordnet in wordnets:
+        for opinion in _opinions(user, wordnet, since).values_list("user", "key", "answer"):
+            opinions[opinion[1]].append(opinion)
     shared = [given for given in opinions.values() if len(given) > 1]
     if not shared:
         return None

@@ -26,10 +26,11 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def remember(listener: socket.socket) -> str:
-    """Note the port for commands that print links, and return the site's address."""
+    """Note the port for commands that print links, and return the address on this machine."""
     host = "[::1]" if listener.family == socket.AF_INET6 else "127.0.0.1"
-    _LAST_ADDRESS.write_text(f"http://{host}:{listener.getsockname()[1]}")
-    return site_url()
+    local = f"http://{host}:{listener.getsockname()[1]}"
+    _LAST_ADDRESS.write_text(local)
+    return local
 
 
 def site_url() -> str:

@@ -1,6 +1,8 @@
 import os
+import socket
 import sys
 from argparse import ArgumentParser
+from ipaddress import ip_address
 from typing import Any
 
 from django.conf import settings
@@ -46,22 +48,28 @@ class Command(LexReviewCommand):
         resume_jobs()
         if "web" in parts:
             begin_first_start(with_starter=not no_starter)
-            self._announce(address.remember(listener))
+            self._announce(listener)
+        else:
+            self.stdout.write(f"LexReview is running: {', '.join(parts)}. Ctrl-C stops it.")
+        sys.stdout.flush()
         supervisor.run()
 
-    def _announce(self, url: str) -> None:
-        self.stdout.write(f"LexReview is at {url}/ and keeps its data in {settings.DATA}")
+    def _announce(self, listener: socket.socket) -> None:
+        local = address.remember(listener)
+        where = f"{settings.SITE_URL}/ (here, {local}/)" if settings.SITE_URL else f"{local}/"
+        self.stdout.write(f"LexReview is at {where} and keeps its data in {settings.DATA}")
+        if not (settings.SITE_URL or ip_address(listener.getsockname()[0]).is_loopback):
+            self.stdout.write("Other machines are refused until LEXREVIEW_URL names this one.")
         if os.geteuid() == 0:
             self.stdout.write("It is running as root, which it does not need.")
         if not has_admin():
             link = address.link_url(issue_link(None))
             self.stdout.write(f"Create the admin with this one-time link:\n\n  {link}\n")
         self.stdout.write("Ctrl-C stops it.")
-        sys.stdout.flush()
 
 
 def _lock_beat() -> FileLock:
-    """Two beats would start each scheduled run twice."""
+    """One beat is enough, so a second means that the app was started twice by mistake."""
     lock = FileLock(settings.DATA / "beat.lock", blocking=False)
     try:
         lock.acquire()

@@ -65,7 +65,7 @@ def dashboard(request: Request) -> HttpResponse:
         "pending": Decision.objects.filter(wordnet__in=overseen, outcome=Outcome.PENDING).count(),
         "overall": tally(verdicts),
         "sampled": tally([verdict for verdict in verdicts if verdict.is_sampled]),
-        "agreement": agreement(verdicts),
+        "agreement": agreement(request.user, overseen, since),
         "over_time": _over_time(verdicts),
         "seconds": _seconds(verdicts),
         "by_confidence": _by_confidence(verdicts),

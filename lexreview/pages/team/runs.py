@@ -28,7 +28,8 @@ PROPOSED = (Origin.COPIED, Origin.BRIDGED, Origin.MODEL)
 
 
 def _form_field(option: "Field[Any]", default: Any) -> forms.Field:
-    label, sentence = capfirst(option.name.replace("_", " ")), _(option.metadata["help"])
+    label = capfirst(option.name.replace("_", " ").replace("ntn", "the NTN"))
+    sentence = _(option.metadata["help"])
     if isinstance(option.default, bool):
         return forms.BooleanField(required=False, label=label, help_text=sentence)
     explained = _("%(help)s Default: %(default)s") % {"help": sentence, "default": default}

@@ -98,7 +98,7 @@ class ReferenceForm(SettingForm):
 
 
 class AssignmentForm(SettingForm, FilterForm):
-    person = forms.ModelChoiceField(User.objects.none(), label=_("Person"))
+    person = forms.Field()  # Its choices depend on the wordnet.
     name = forms.CharField(label=_("Name of the filter"), max_length=100)
     branch = forms.CharField(label=_("At or below the synset (id)"), required=False)
     field_order = ["person", "name"]
@@ -107,7 +107,7 @@ class AssignmentForm(SettingForm, FilterForm):
         super().__init__(wordnet, data)
         team = [user.pk for user in User.objects.all() if role_in(user, wordnet)]
         people = User.objects.filter(pk__in=team).order_by("username")
-        self.fields["person"] = forms.ModelChoiceField(people, label=_("Person"))
+        self.fields["person"] = forms.ModelChoiceField(people, label=_("Person"), empty_label="")
 
     def clean_branch(self) -> str:
         """Also by ILI, or by a word that only one synset has."""

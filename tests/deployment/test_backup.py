@@ -1,0 +1,153 @@
+import io
+import json
+import threading
+import zipfile
+
+import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.core.management import CommandError, call_command
+from django.db import DatabaseError, connection
+from django.utils import timezone
+
+from lexreview.backup.layout import kept_models
+from lexreview.backup.writing import write_backup
+from lexreview.exports.exporting import create_export, export_bytes
+from lexreview.review.entries import Entry
+from lexreview.review.models import Verdict
+from lexreview.review.verdicts import record_verdict, undo_verdict
+from lexreview.serving.models import Pulse
+from tests.factories import DOG, DOOR, SCHOOL, WOLF, judge, outcome
+from tests.training.staged import finished_run
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def command(*arguments):
+    call_command(*map(str, arguments), stdout=(output := io.StringIO()))
+    return output.getvalue()
+
+
+def every_row():
+    models = (model for model in kept_models() if model.__name__ != "AuditEvent")
+    return {model.__name__: list(model.objects.order_by("pk").values_list()) for model in models}
+
+
+def members(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def rewrite(path, contents):
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in contents.items():
+            archive.writestr(name, data)
+
+
+@pytest.fixture(autouse=True)
+def own_storage(settings, tmp_path):
+    settings.MEDIA_ROOT, settings.DATA = tmp_path / "files", tmp_path
+
+
+@pytest.fixture
+def backup(own_storage, arabic, lexicographer, tmp_path):
+    finished_run()
+    record_verdict(
+        lexicographer, arabic, Entry(DOG, "accept", note='سطر\n"\\N"\t\u2028', seconds=1.1)
+    )
+    undo_verdict(lexicographer, judge(lexicographer, arabic, WOLF))
+    judge(lexicographer, arabic, DOOR, "reject", "reversed")
+    command("backup", "-o", tmp_path / "backup.zip")
+    return tmp_path / "backup.zip"
+
+
+def test_a_site_moves_to_postgresql_and_to_sqlite_with_the_same_rows_and_export(
+    backup, arabic, machine, postgres_url, tmp_path
+):
+    def verdict_rows(path):
+        return list(map(json.loads, members(path)["tables/review_verdict.jsonl"].splitlines()))
+
+    on_postgres, on_sqlite = machine(DATABASE_URL=postgres_url), machine()
+    assert "4 verdicts" in on_postgres.command("restore", backup).stdout
+    on_postgres.command("backup", "-o", tmp_path / "again.zip")
+    on_sqlite.command("restore", tmp_path / "again.zip")
+    on_sqlite.command("export_lmf", "test-ar", "-o", tmp_path / "export.xml")
+    assert verdict_rows(tmp_path / "again.zip") == verdict_rows(backup)
+    assert (tmp_path / "export.xml").read_bytes() == export_bytes(None, create_export(None, arabic))
+
+
+def test_restoring_over_data_must_be_asked_for_and_keeps_a_backup_of_it(
+    backup, arabic, lexicographer, tmp_path
+):
+    then = every_row()
+    judge(lexicographer, arabic, SCHOOL)
+    with pytest.raises(CommandError, match="database is not empty"):
+        command("restore", backup)
+    assert outcome(SCHOOL) == "accepted"
+
+    command("restore", backup, "--replace")
+    assert every_row() == then
+    assert b"ar-school" in members(next(tmp_path.glob("replaced-*")))["tables/review_verdict.jsonl"]
+    judge(lexicographer, arabic, WOLF)
+    with pytest.raises(DatabaseError, match="append-only"):
+        Verdict.objects.update(note="")
+
+
+def test_a_backup_that_fails_halfway_in_leaves_the_site_as_it_was(backup):
+    before, contents = every_row(), members(backup)
+    header, _, *rest = contents["tables/review_verdict.jsonl"].splitlines(keepends=True)
+    rewrite(backup, contents | {"tables/review_verdict.jsonl": b"".join([header, *rest])})
+    with pytest.raises(CommandError, match=r"backup\.zip: .* review_verdict lacks rows"):
+        command("restore", backup, "--replace")
+    assert every_row() == before
+
+
+def test_what_is_no_usable_backup_is_refused_with_the_cause(backup):
+    whole, contents = backup.read_bytes(), members(backup)
+    later = json.loads(contents["manifest.json"]) | {"lexreview": "9.0"}
+    later["migrations"].append(["review", "9999_later"])
+    faults = [
+        (lambda: backup.write_bytes(whole[: len(whole) // 2]), "damaged"),
+        (lambda: rewrite(backup, {"notes.txt": b""}), "not a LexReview backup"),
+        (lambda: rewrite(backup, contents | {"files/../outside": b""}), "path traversal"),
+        (lambda: rewrite(backup, {"manifest.json": json.dumps(later)}), "needs LexReview 9.0"),
+        (backup.unlink, "No such file"),
+    ]
+    for spoil, cause in faults:
+        spoil()
+        with pytest.raises(CommandError, match=cause):
+            command("restore", backup, "--replace")
+
+
+def test_nothing_is_restored_under_a_running_site_and_no_backup_is_overwritten(backup):
+    Pulse.objects.create(part="beat", process="beat", at=timezone.now())
+    with pytest.raises(CommandError, match="is running"):
+        command("restore", backup, "--replace")
+    with pytest.raises(CommandError, match="exists already"):
+        command("backup", "-o", backup)
+    assert backup.stat().st_mode & 0o077 == 0
+
+
+def test_verdicts_go_on_during_a_backup_which_holds_one_moment(arabic, lexicographer, tmp_path):
+    waiting = [DOG, WOLF]
+
+    def give(edge):
+        judge(lexicographer, arabic, edge)
+        connection.close()
+
+    def meanwhile(stage, share):
+        if waiting:
+            reviewer = threading.Thread(target=give, args=[waiting.pop()])
+            reviewer.start()
+            reviewer.join()
+
+    judge(lexicographer, arabic, DOOR)
+    rows = write_backup(tmp_path / "backup.zip", meanwhile)
+    assert (rows["review_verdict"], rows["review_decision"], Verdict.objects.count()) == (1, 1, 3)
+
+
+def test_a_file_pruned_during_a_backup_makes_it_start_again(arabic, tmp_path):
+    name = default_storage.save("runs/old", ContentFile(b"weights"))
+    write_backup(tmp_path / "backup.zip", lambda stage, share: default_storage.delete(name))
+    assert [each for each in members(tmp_path / "backup.zip") if "runs/" in each] == []
+    assert "manifest.json" in members(tmp_path / "backup.zip")

@@ -1,0 +1,147 @@
+"""Each address is tried with each method by each role. A new one fails until it is listed."""
+
+import uuid
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+
+from lexreview.accounts.links import issue_link
+from lexreview.accounts.tokens import create_token
+from lexreview.exports.exporting import create_export
+from lexreview.formats.records import SynsetRecord
+from lexreview.review.assignments import assign_filter
+from lexreview.review.choices import MarkKind
+from lexreview.review.marks import mark_synset
+from lexreview.review.models import Flag
+from lexreview.training.models import Schedule
+from lexreview.training.schedules import save_schedule
+from tests.factories import DOG, WOLF, judge, load, person
+from tests.training.staged import finished_run
+
+ROLES = ["nobody", "outsider", "lexicographer", "adjudicator", "admin"]
+"""In rising order. The outsider is an adjudicator, but of another wordnet."""
+
+LEAST_ROLE = {
+    "nobody": "login link set_language team:health api:schema",
+    "outsider": """
+        home logout job desk:history desk:search team:dashboard team:account team:password
+        team:new_token api:docs api:wordnet-list
+    """,
+    "lexicographer": """
+        desk:review desk:answer desk:unskip desk:pick desk:table desk:judge_many desk:bridges
+        desk:missing_concepts desk:flags desk:new_flag desk:flag_worklist desk:health
+        desk:candidate desk:judge desk:undo desk:mark desk:add_relation desk:synset
+        files:sheets files:candidates files:verdicts files:upload_sheet files:sheet_preview
+        api:wordnet-detail api:synset-list api:candidate-list api:candidate-next
+        api:candidate-skip api:verdict-list
+    """,
+    "adjudicator": """
+        desk:close_flag desk:withdraw_mark team:adjudicate team:decided team:rule team:reopen
+        team:reopen_person team:settings team:save_guidelines team:save_quorum
+        team:save_assignment team:withdraw api:verdict-detail api:verdict-undo
+    """,
+    "admin": """
+        cancel_job files:wordnets files:upload files:starter files:catalogue files:fetch
+        files:report files:release files:findings files:export files:export_preview
+        files:export_download team:save_reference team:runs team:start_run team:run
+        team:run_progress team:publish_run team:schedules team:schedule team:switch_schedule
+        team:delete_schedule team:people team:person team:switch_person team:new_link
+        team:revoke_token team:audit api:run-list api:run-detail api:run-cancel api:run-publish
+        api:schedule-list api:schedule-detail api:export-list api:export-detail
+        api:export-download
+    """,
+}
+"""What an address acts on, such as a token or a mark, is here always someone else's."""
+
+NEEDS = {name: role for role, names in LEAST_ROLE.items() for name in names.split()}
+SAYS_NOT_FOUND_INSTEAD = {"api:wordnet-detail", "api:verdict-detail", "api:verdict-undo"}
+FIELDS = dict(zip(("source", "type", "target"), WOLF, strict=True)) | {
+    "wordnet": "test-ar",
+    "answer": "accept",
+    "keys": ["0" * 20],
+}
+
+
+def addresses(resolver=None, prefix="", parameters=()):
+    """Each pattern's full name, and the names of its parameters."""
+    for entry in (resolver or get_resolver()).url_patterns:
+        own = (*parameters, *entry.pattern.regex.groupindex)
+        if isinstance(entry, URLResolver):
+            yield from addresses(entry, prefix + f"{entry.namespace}:" * bool(entry.namespace), own)
+        else:
+            yield f"{prefix}{entry.name}", own
+
+
+@pytest.fixture
+def paths(arabic, colleague, adjudicator):
+    run, verdict = finished_run(), judge(colleague, arabic, DOG)
+    create_token(colleague, "script")
+    ids = {
+        "job": run.job_id,
+        "run": run.pk,
+        "verdict": verdict.pk,
+        "schedule": save_schedule(None, Schedule()).pk,
+        "export": create_export(None, arabic).pk,
+        "token": colleague.tokens.get().pk,
+        "flag": Flag.objects.create(wordnet=arabic, synset="ar-dog", user=colleague).pk,
+        "mark": mark_synset(colleague, arabic, MarkKind.PARENTLESS, "ar-walk").pk,
+        "team:withdraw": assign_filter(adjudicator, arabic, colleague, "All", "").pk,
+        "files:": arabic.release_id,
+        "team:": colleague.pk,
+    }
+    values = {"key": "test-ar", "candidate": verdict.key, "synset": "ar-dog", "extension": "csv"}
+
+    def value(name, parameter):
+        if parameter == "pk":
+            return next(pk for word, pk in ids.items() if word in name)
+        if parameter == "token":
+            return issue_link(colleague) if name == "link" else uuid.uuid4()
+        return values[parameter]
+
+    return {
+        name: reverse(name, kwargs={each: value(name, each) for each in parameters})
+        for name, parameters in addresses()
+    }
+
+
+def responses(client, name, path):
+    """To each method that the address has. Nothing that they change is kept."""
+    body = {"content_type": "application/json"} if name.startswith("api:") else {}
+    for method in ("get", "post", *(("patch", "delete") if body else ())):
+        with transaction.atomic():
+            cookies = client.cookies.output(header="", attrs=[], sep=";")
+            response = getattr(client, method)(path, FIELDS, **({} if method == "get" else body))
+            transaction.set_rollback(True)
+        client.cookies.load(cookies)
+        if response.status_code != 405:
+            yield response
+
+
+def is_turned_away(name, response):
+    if name in SAYS_NOT_FOUND_INSTEAD and response.status_code == 404:
+        return True
+    return response.status_code in (401, 403) or response.get("Location", "").startswith("/login/?")
+
+
+def test_every_address_has_a_least_role():
+    assert sorted(name for name, _ in addresses()) == sorted(NEEDS)
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_each_role_gets_in_where_it_may_and_nowhere_else(role, paths, request):
+    client, wrong = Client(), []
+    if role == "outsider":
+        italian = load("test-it", "it", [SynsetRecord("it-dog", "n", "i-dog", ["cane"])])
+        client.force_login(person(role, "adjudicator", italian))
+    elif role != "nobody":
+        client.force_login(request.getfixturevalue(role))
+    for name, path in paths.items():
+        is_allowed = ROLES.index(role) >= ROLES.index(NEEDS[name])
+        seen = list(responses(client, name, path))
+        statuses = [response.status_code for response in seen]
+        is_missing = is_allowed and 404 in statuses and name != "files:sheet_preview"
+        if is_missing or {is_turned_away(name, response) for response in seen} != {not is_allowed}:
+            wrong.append((name, statuses))
+    assert wrong == []

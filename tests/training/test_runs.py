@@ -1,0 +1,92 @@
+import time
+
+import pytest
+from django.core.files.storage import default_storage
+
+from lexreview.errors import Refusal
+from lexreview.jobs.control import cancel_job
+from lexreview.jobs.models import Job
+from lexreview.review.wordnet_settings import set_reference
+from lexreview.training.models import Run
+from lexreview.training.publishing import live_run, publish_run
+from lexreview.training.runs import current_settings, start_run
+from lexreview.training.snapshot import take_snapshot
+from lexreview.training.timing import seconds_left
+from ntnmodel.settings import ENCODING, PROPOSING, STAGES, Settings
+from tests.factories import DOG, DOOR, QUEUE, SCHOOL, WOLF, judge, open_edges, outcome
+from tests.training.staged import finish, finished_run
+
+
+def test_a_worse_run_is_kept_unpublished_until_an_admin_says_so(arabic, admin):
+    first = finished_run()
+    worse = finished_run(rows=QUEUE[:1], regression="It fell.")
+    assert (live_run(), len(open_edges(arabic))) == (first, len(QUEUE))
+    publish_run(admin, worse)
+    assert (live_run(), open_edges(arabic)) == (worse, {DOG})
+
+
+def test_going_back_keeps_the_verdicts_given_since(arabic, admin, lexicographer):
+    first = finished_run(rows=QUEUE[:2])
+    finished_run()
+    judge(lexicographer, arabic, DOG)
+    publish_run(admin, first)
+    assert (open_edges(arabic), outcome(DOG)) == ({WOLF}, "accepted")
+
+
+def test_a_run_made_under_another_inheritance_cannot_be_published(arabic, admin):
+    first = finished_run()
+    set_reference(admin, arabic, reference=arabic.reference, inherits=False, is_reference=False)
+    with pytest.raises(Refusal, match="test-ar has had a new release or reference"):
+        publish_run(admin, first)
+
+
+def test_pruning_spares_the_live_model_and_the_one_before_it(arabic):
+    before, live = finished_run(), finished_run()
+    held_back = [finished_run(regression="It fell.") for _ in range(5)]
+    has_files = [all(map(default_storage.exists, run.files)) for run in (before, live, *held_back)]
+    assert has_files == [True, True, False, False, True, True, True]
+    with pytest.raises(Refusal, match="pruned"):
+        publish_run(None, held_back[0])
+
+
+def test_a_cancelled_run_publishes_nothing(arabic):
+    run = start_run(None)
+    finish(run, rows=QUEUE[:1], meanwhile=lambda progress: cancel_job(None, run.job))
+    assert (run.job.state, live_run(), len(open_edges(arabic))) == ("cancelled", None, len(QUEUE))
+
+
+def test_later_runs_keep_what_was_chosen_for_the_live_one_but_start_warm(arabic):
+    finished_run(Settings(rivals=7, warm_start=False))
+    finished_run(Settings(rivals=9), regression="It fell.")
+    assert current_settings() == Settings(rivals=7)
+
+
+def test_only_decided_relations_are_trained_on(arabic, lexicographer, colleague):
+    judge(lexicographer, arabic, DOG)
+    judge(lexicographer, arabic, WOLF, "unsure")
+    judge(lexicographer, arabic, DOOR, "reject", "unrelated")
+    judge(lexicographer, arabic, SCHOOL)
+    judge(colleague, arabic, SCHOOL, "reject")
+    record = next(each for each in take_snapshot().records if each.id == "test-ar")
+    assert [(d.edge, d.accepted) for d in record.decisions] == [(DOG, True), (DOOR, False)]
+
+
+def halfway_through_encoding(seconds):
+    run = start_run(None)
+    Job.objects.filter(pk=run.job_id).update(state="running", stages=[[ENCODING, 0.5]])
+    earlier = [[stage, 0] for stage in list(STAGES)[: list(STAGES).index(ENCODING)]]
+    Run.objects.filter(pk=run.pk).update(timeline=[*earlier, [ENCODING, time.time() - seconds]])
+    return Run.objects.get(pk=run.pk)
+
+
+def test_a_first_runs_time_left_follows_its_pace_and_the_stages_weights(arabic):
+    later = sum(list(STAGES.values())[list(STAGES).index(ENCODING) + 1 :])
+    expected = 1000 + 2000 * later / STAGES[ENCODING]
+    assert seconds_left(halfway_through_encoding(1000)) == pytest.approx(expected, rel=0.02)
+
+
+def test_a_later_runs_time_left_follows_the_last_like_it(arabic):
+    last = finished_run(regression="It fell.")
+    end = last.job.finished_at.timestamp()
+    Run.objects.update(timeline=[[ENCODING, end - 9000], [PROPOSING, end - 5000]])
+    assert seconds_left(halfway_through_encoding(1000)) == pytest.approx(6000, rel=0.02)
