@@ -72,6 +72,7 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
 ]
 
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # A group of bridges posts a field for each.
 ROOT_URLCONF = "lexreview.urls"
 TEMPLATES = [
     {

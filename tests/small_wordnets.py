@@ -1,7 +1,5 @@
 """Three small linked wordnets in WN-LMF. English has the relations; the others inherit them."""
 
-from xml.sax.saxutils import quoteattr
-
 # English word | its parent | gloss | Arabic | German. A parent in brackets is missing in English
 # too, so only the model can propose it. An empty word makes the children's parent a bridge.
 _TABLE = """
@@ -59,7 +57,7 @@ def _document(language):
         if word := row[_WORD_COLUMNS[language]]:
             key = f"{language}-{row[0]}"
             entries.append(
-                f'<LexicalEntry id="{key}-w"><Lemma writtenForm={quoteattr(word)} partOfSpeech="n"/>'
+                f'<LexicalEntry id="{key}-w"><Lemma writtenForm="{word}" partOfSpeech="n"/>'
                 f'<Sense id="{key}-s" synset="{key}"/></LexicalEntry>'
             )
             inside = _english_content(*row[:3]) if language == "en" else ""

@@ -10,6 +10,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from lexreview.pages.relation_words import relation_label
+from lexreview.pages.stage_names import stage_name
 from lexreview.wordnets.languages import direction, language_name, short_code
 from lexreview.wordnets.names import Name
 
@@ -18,6 +19,7 @@ register.filter(direction)
 register.filter(language_name)
 register.filter(relation_label)
 register.filter(short_code)
+register.filter(stage_name)
 
 # Inside an isolate these could still end it early, or reverse the text.
 _DIRECTION_CONTROLS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])

@@ -51,8 +51,8 @@ def recompute_decisions(wordnet: Wordnet, keys: Collection[str] | None = None) -
     moved = [d.edge for d in changed if (d.edge in before.graph) != (d.edge in known.graph)]
     if moved:
         wordnet.graph_token = uuid.uuid4()
+        remember(wordnet, known)
     wordnet.save(update_fields=["revision", "graph_token"])
-    remember(wordnet, known)
 
     requeue(wordnet, [decision for decision in changed if decision.outcome in IN_QUEUE])
     if batch := live_batch(wordnet):

@@ -1,5 +1,6 @@
 """The known relations of a wordnet: in the file, inherited or accepted."""
 
+from collections import defaultdict, deque
 from dataclasses import dataclass
 from typing import Literal
 
@@ -38,12 +39,12 @@ class Known:
             self.graph.discard(edge)
 
 
-_latest: dict[int, tuple[object, Known]] = {}
+# A few for each wordnet, because a card is still being drawn while others' verdicts arrive.
+_recent: dict[int, deque[tuple[object, Known]]] = defaultdict(lambda: deque(maxlen=4))
 
 
 def known_relations(wordnet: Wordnet) -> Known:
-    state, known = _latest.get(wordnet.pk, (None, None))
-    if known is not None and state == _state(wordnet):
+    if known := dict(_recent[wordnet.pk].copy()).get(_state(wordnet)):
         return known
     base = base_graph(wordnet)
     known = Known(base, base.graph.copy())
@@ -57,7 +58,7 @@ def known_relations(wordnet: Wordnet) -> Known:
 
 
 def remember(wordnet: Wordnet, known: Known) -> None:
-    _latest[wordnet.pk] = _state(wordnet), known
+    _recent[wordnet.pk].append((_state(wordnet), known))
 
 
 def _state(wordnet: Wordnet) -> object:

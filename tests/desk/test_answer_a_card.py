@@ -112,6 +112,13 @@ def test_a_card_can_be_left_without_a_verdict(desk, do):
     assert (at.edge, standing_verdicts()) == (DOOR, [])
 
 
+def test_undoing_a_mark_brings_its_card_back(desk):
+    at = desk("origin=model")
+    at.press("blocked")
+    at.press("undo")
+    assert at.edge == SCHOOL
+
+
 def test_adding_a_relation_stays_on_the_card(desk):
     at = desk()
     at.press("add:ar-wolf", new_type="similar")

@@ -20,8 +20,9 @@ from lexreview.review.actions import undo_action
 from lexreview.review.choices import Answer, MarkKind
 from lexreview.review.corrections import correction
 from lexreview.review.entries import Entry
+from lexreview.review.filters import open_candidates
 from lexreview.review.marks import mark_synset
-from lexreview.review.models import Verdict, candidate_key
+from lexreview.review.models import Mark, Verdict, candidate_key
 from lexreview.review.queue import HOLD_TIME, clear_skips, skip_candidates
 from lexreview.review.refusals import RuleRefusal
 from lexreview.review.verdicts import record_verdicts
@@ -69,6 +70,11 @@ def _carry_out(user: User, wordnet: Wordnet, given: dict[str, Any], shown: list[
 def _undo(user: User, wordnet: Wordnet, given: dict[str, Any]) -> str:
     undone = undo_action(user, wordnet, given["last_action"]) if given["last_action"] else []
     keys = [done.key for done in undone if isinstance(done, Verdict)]
+    for mark in (done for done in undone if isinstance(done, Mark)):
+        end = "source" if mark.kind == MarkKind.PARENTLESS else "target"
+        keys += (
+            open_candidates(wordnet).filter(**{end: mark.synset}).values_list("key", flat=True)[:1]
+        )
     clear_skips(user, wordnet, keys)
     return next(iter(keys), "")
 

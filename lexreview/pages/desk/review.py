@@ -16,7 +16,7 @@ from lexreview.pages.relation_words import OFFERED_TYPES
 from lexreview.review.actions import last_action
 from lexreview.review.choices import Reason
 from lexreview.review.models import Mark
-from lexreview.review.queue import EmptyQueue, clear_skips, next_card
+from lexreview.review.queue import MOST_RIVALS, EmptyQueue, clear_skips, next_card
 from lexreview.review.verdicts import verdicts_of_action
 from lexreview.training.runs import active_run
 from lexreview.wordnets.models import Wordnet
@@ -70,4 +70,6 @@ def _last(request: Request, wordnet: Wordnet) -> dict[str, Any] | None:
             "name": names_in_order(wordnet, [done.synset])[0],
         }
     others = verdicts_of_action(request.user, done.action).count() - 1
-    return {"action": done.action, "row": named_rows(wordnet, [done])[0], "others": others}
+    # More than a card holds came from a table or a sheet, and is too much for a slip of the finger.
+    action = done.action if others < MOST_RIVALS else ""
+    return {"action": action, "row": named_rows(wordnet, [done])[0], "others": others}
