@@ -8,6 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from lexreview.wordnets.folding import fold, without_vowel_marks
 
@@ -45,10 +46,20 @@ class LemmaChooser:
     """Uses the wordnet as its own dictionary: what else does each lemma translate?"""
 
     def __init__(self, senses: Iterable[Sense]) -> None:
-        self._senses: dict[tuple[str, str], list[Sense]] = defaultdict(list)
+        self._word = cache(_word)
+        # The keys of the synsets in which a word occurs, alone or inside a phrase.
+        self._uses: dict[str, set[str]] = defaultdict(set)
+        self._english_uses: dict[str, set[str]] = defaultdict(set)
+        self._names: set[str] = set()
         for sense in senses:
-            for word in {_word(lemma) for lemma in sense.lemmas}:
-                self._senses[word, sense.pos].append(sense)
+            for word in map(self._word, sense.lemmas):
+                for part in (word, *map(self._word, word.split())):
+                    self._uses[part].add(sense.key)
+            if sense.is_name:
+                self._names.update(sense.lemmas)
+            for english in sense.english:
+                for part in (english, *english.split()):
+                    self._english_uses[part].add(sense.key)
 
     def best(self, sense: Sense) -> str:
         if len(sense.lemmas) < 2:
@@ -61,26 +72,33 @@ class LemmaChooser:
         return max(sense.lemmas, key=scores.__getitem__)
 
     def _fit(self, sense: Sense, lemma: str) -> float:
-        word = _word(lemma)
-        others = [other for other in self._senses[word, sense.pos] if other is not sense]
+        word, english = self._word(lemma), next(iter(sense.english), "")
         return (
             _editor_signs(sense, lemma, word)
-            + _translation_support(sense, others)
-            - 4 * (not sense.is_name and _reads_as_name(sense, lemma, others))
-            - 0.6 * abs(len(word.split()) - len(next(iter(sense.english), "x").split()))
+            + self._translation_support(word, english)
+            - 4 * (not sense.is_name and self._reads_as_name(sense, lemma))
+            - 0.6 * abs(word.count(" ") - english.count(" "))
             - 5 * ("\ufffd" in lemma or len(word) < 2)
         )
+
+    def _translation_support(self, word: str, english: str) -> float:
+        """The usual translation goes with the English word elsewhere too, and with little else."""
+        uses = self._uses[word]
+        elsewhere = len(uses) - 1
+        if not elsewhere:
+            return 0
+        together = max(len(uses & self._english_uses.get(english, set())) - 1, 0)
+        return 0.2 + min(math.log1p(together), 2.5) * (0.5 + 0.5 * together / elsewhere)
+
+    def _reads_as_name(self, sense: Sense, lemma: str) -> bool:
+        # Capitals count only beside small letters, since German gives one to every noun.
+        is_capitalised = lemma[:1].isupper() and any(other[:1].islower() for other in sense.lemmas)
+        return is_capitalised or fold(lemma) in _NAMES_OF_GOD or lemma in self._names
 
 
 def _word(lemma: str) -> str:
     word = fold(lemma)
     return word[2:] if word.startswith("ال") and len(word) > 3 else word
-
-
-def _reads_as_name(sense: Sense, lemma: str, others: Sequence[Sense]) -> bool:
-    # Capitals count only beside small letters, since German gives one to every noun.
-    is_capitalised = lemma[:1].isupper() and any(other[:1].islower() for other in sense.lemmas)
-    return is_capitalised or fold(lemma) in _NAMES_OF_GOD or any(other.is_name for other in others)
 
 
 def _editor_signs(sense: Sense, lemma: str, word: str) -> float:
@@ -95,16 +113,3 @@ def _editor_signs(sense: Sense, lemma: str, word: str) -> float:
 def _grows_from(word: str, root: str) -> bool:
     letters = iter(word)
     return all(letter in letters for letter in dict.fromkeys(root.translate(_WEAK_LETTERS)))
-
-
-def _translation_support(sense: Sense, others: Sequence[Sense]) -> float:
-    """A lemma that translates the same English words elsewhere too is the usual one."""
-    if not others:
-        return 0
-    english, first = set(sense.english), sense.english[:1]
-    agreeing = sum(
-        1.0 if first and first[0] in other.english else 0.5
-        for other in others
-        if not english.isdisjoint(other.english)
-    )
-    return 0.3 + min(math.log1p(agreeing), 1) * (0.5 + 0.5 * agreeing / len(others))

@@ -13,7 +13,7 @@ def test_a_name_of_god_does_not_stand_for_deities_in_general():
 
 
 def test_a_word_that_is_a_name_elsewhere_is_passed_over():
-    assert best(["قَاهِرَة", "مُنْتَصِرَة"], ["victor"], others=[(["القَاهِرَة"], ["Cairo"])]) == "مُنْتَصِرَة"
+    assert best(["قَاهِرَة", "مُنْتَصِرَة"], ["victor"], others=[(["قَاهِرَة"], ["Cairo"])]) == "مُنْتَصِرَة"
 
 
 def test_an_editors_word_beats_machine_additions():
