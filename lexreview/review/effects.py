@@ -7,7 +7,7 @@ from lexreview.review import statuses
 from lexreview.review.choices import Status
 from lexreview.review.known import Known
 from lexreview.review.models import Batch
-from ntnmodel.relations import Edge
+from ntnmodel.relations import PARENT_TYPES, Edge
 from ntnmodel.rules import Graph, chain_types
 
 
@@ -45,8 +45,8 @@ def _above(graph: Graph, edge: Edge) -> list[str]:
 
 
 def _ancestors_gained(graph: Graph, edge: Edge) -> list[str]:
-    had = graph.ancestors(edge[0], chain_types(edge[1]))
-    return [ancestor for ancestor in _above(graph, edge) if ancestor not in had]
+    had, is_parent = graph.ancestors(edge[0]), edge[1] in PARENT_TYPES
+    return [ancestor for ancestor in _above(graph, edge) if is_parent and ancestor not in had]
 
 
 def _made_redundant(graph: Graph, edge: Edge) -> list[Edge]:

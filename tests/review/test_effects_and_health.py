@@ -11,7 +11,7 @@ from tests.factories import DOOR, SCHOOL, judge, load
 
 def test_effects_name_the_ancestors_gained_and_count_the_rivals_settled(arabic):
     effects = effects_of_accepting(known_relations(arabic), live_batch(arabic), [SCHOOL, DOOR])
-    assert effects == [Effects(["ar-building", "ar-entity"], [], 2), Effects(["ar-house"], [], 0)]
+    assert effects == [Effects(["ar-building", "ar-entity"], [], 2), Effects([], [], 0)]
 
 
 def test_effects_name_a_link_that_would_become_redundant(arabic):
