@@ -15,6 +15,7 @@ from lexreview.formats.records import (
 from lexreview.formats.text import decode, xml_encoding
 from lexreview.formats.xml_events import Attributes, Events
 
+LONGEST_ID = 500
 _IDENTITY = ("id", "label", "language", "version")
 _SYNSETS = ("Synset", "ExternalSynset")
 
@@ -151,6 +152,8 @@ class _Reader:
             self.events.refuse(f"a <Synset> stands inside <{self.open[-2]}>, not in a <Lexicon>")
         if not synset_id:
             self.events.refuse("a <Synset> has an empty id")
+        if len(synset_id) > LONGEST_ID or len(ili) > LONGEST_ID:
+            self.events.refuse(f"a synset's id or ILI is over the limit of {LONGEST_ID} characters")
         if first := self.synset_lines.get(synset_id):
             self.events.refuse(f"the synset id {synset_id} is used twice, first on line {first}")
         self.synset_lines[synset_id] = self.parser.CurrentLineNumber
@@ -229,6 +232,9 @@ def _check_identity(draft: _Draft) -> None:
     lexicon = draft.lexicon
     if not lexicon.id:
         raise FormatError(f"line {draft.line}: the <Lexicon> has no id")
+    # It becomes a part of page addresses.
+    if "/" in lexicon.id or not lexicon.id.strip(". ") or len(lexicon.id) > LONGEST_ID:
+        raise FormatError(f"line {draft.line}: the lexicon's id {lexicon.id[:60]!r} is no XML name")
     if draft.is_extension and not lexicon.extends:
         raise FormatError(f"line {draft.line}: the extension {lexicon.id} has no <Extends>")
     lexicon.label = lexicon.label or lexicon.id

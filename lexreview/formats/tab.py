@@ -32,7 +32,8 @@ _SIDE_PROJECTS = {"wiktionary": "wikt", "cldr": "cldr"}
 
 def read_tab(data: bytes, princeton: Princeton, citation: bytes = b"") -> Lexicon:
     """`citation` is the citation.bib that OMW keeps beside the file."""
-    lines = re.split(r"\r\n?|\n", decode(data, unicode_encoding(data)))
+    # Fixed-width exports pad with NUL, which neither XML nor PostgreSQL can hold.
+    lines = re.split(r"\r\n?|\n", decode(data, unicode_encoding(data)).replace("\0", ""))
     rows = [(number, _cells(line)) for number, line in enumerate(lines, 1) if line.strip()]
     lexicon = _describe(rows)
     if citation:

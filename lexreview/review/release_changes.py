@@ -17,11 +17,11 @@ from ntnmodel.records import Proposal
 
 IN_FILE, RESTORED = "in_file", "restored"
 CHANGES = {
-    IN_FILE: _("Accepted, and now in the file"),
     Cause.GONE.value: _("Held: a synset is gone"),
     Cause.OTHER_CONCEPT.value: _("Held: an id now names another concept"),
     Cause.CYCLE.value: _("Held: it would now close a cycle"),
     Cause.PART_OF_SPEECH.value: _("Held: the parent is now of another part of speech"),
+    IN_FILE: _("Accepted, and now in the file"),
     RESTORED: _("No longer held"),
 }
 

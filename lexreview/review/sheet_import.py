@@ -1,5 +1,6 @@
 """A filled-in sheet back into verdicts, through the same checks as a card."""
 
+import time
 import uuid
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -23,6 +24,10 @@ from lexreview.wordnets.access import find_wordnet, require_role
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.synsets import fetch_synsets, synsets_of
 from ntnmodel.rules import Fault
+
+# Recording holds the wordnet's lock, so a long sheet lets colleagues' verdicts in between.
+ROWS_AT_ONCE = 1000
+PAUSE_SECONDS = 0.1
 
 REQUIRED = ("source", "relation", "target", "verdict")
 _SEEN = ("source_lemmas", "source_ili", "target_lemmas", "target_ili")
@@ -153,6 +158,15 @@ def _record(user: User, wordnet: Wordnet, lines: list[Line], dry_run: bool) -> N
         line.wordnet = wordnet
     _refuse_stale(wordnet, lines)
     lines = [line for line in lines if line.fate == Fate.RECORDED]
+    # A preview must take all rows at once, since it records none for later ones to meet.
+    size = len(lines) + 1 if dry_run else ROWS_AT_ONCE
+    for start in range(0, len(lines), size):
+        if start:
+            time.sleep(PAUSE_SECONDS)
+        _record_together(user, wordnet, lines[start : start + size], dry_run)
+
+
+def _record_together(user: User, wordnet: Wordnet, lines: list[Line], dry_run: bool) -> None:
     entries = [line.entry for line in lines]
     try:
         receipt = record_verdicts(user, wordnet, entries, partly=True, dry_run=dry_run)

@@ -5,6 +5,7 @@ import openpyxl
 import pytest
 from django.core.management import CommandError
 
+from lexreview.review import sheet_import
 from lexreview.review.models import Verdict
 from lexreview.review.sheet_import import import_sheet
 from lexreview.review.sheets import candidate_sheet, verdict_sheet
@@ -95,6 +96,14 @@ def test_a_bad_row_is_named_and_the_good_one_recorded(arabic, take_in, row, mess
     assert (good[1], bad[:2]) == ("recorded", ("3", "bad"))
     assert message in bad[2]
     assert Verdict.objects.count() == 1
+
+
+def test_a_long_sheet_is_recorded_in_parts_as_its_preview_said(arabic, take_in, monkeypatch):
+    monkeypatch.setattr(sheet_import, "ROWS_AT_ONCE", 2)
+    edges = [DOG, WOLF, factories.SCHOOL, DOG, ("ar-animal", "hypernym", "ar-dog")]
+    sheet = HEADER + "".join(f"test-ar,{','.join(edge)},accept\n" for edge in edges)
+    assert fates(take_in(sheet, dry_run=True)) == [*["recorded"] * 3, "repeated", "bad"]
+    assert fates(take_in(sheet)) == [*["recorded"] * 3, "repeated", "bad"]
 
 
 def test_the_command_fails_on_a_bad_row_but_not_on_a_moot_one(arabic, lexicographer, tmp_path):

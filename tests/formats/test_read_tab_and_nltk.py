@@ -46,8 +46,9 @@ def test_a_gap_is_no_word_and_is_set_aside():
         TAB.replace("\tكَلْب", '\t"كَلْب"'),
         TAB.replace("\n", "\r"),
         TAB.replace("\n", "\tchecked\n"),
+        TAB.replace("\n", "\0\n"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_tab_file_saved_another_way_reads_the_same(data):
     assert read(data)[0].synsets == read(TAB)[0].synsets
