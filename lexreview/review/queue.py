@@ -10,11 +10,11 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from lexreview.accounts.models import User
-from lexreview.review.choices import Answer, Origin, Status
+from lexreview.review.choices import Answer, Origin, Outcome, Status
 from lexreview.review.decisions import verdicts_needed
 from lexreview.review.filters import Filters, filter_batch
 from lexreview.review.locking import live_batch, locked
-from lexreview.review.models import Batch, Candidate, Hold, Skip, Verdict, card_of
+from lexreview.review.models import Batch, Candidate, Decision, Hold, Skip, Verdict, card_of
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Wordnet
 from ntnmodel.relations import PARENT_TYPES
@@ -89,15 +89,14 @@ def clear_skips(user: User, wordnet: Wordnet, keys: Iterable[str] | None = None)
     (skips if keys is None else skips.filter(key__among=keys)).delete()
 
 
-def unanswered(user: User, candidates: QuerySet[Candidate]) -> QuerySet[Candidate]:
-    """Without those that wait only for other people: judged by `user`, or a rival they chose."""
-    own = Verdict.objects.standing().filter(
-        user=user, source=OuterRef("source"), wordnet=OuterRef("wordnet")
-    )
+def unanswered_by(user: User, wordnet: Wordnet) -> Q:
+    """Leaves out open candidates that `user` has judged, or whose rival they have accepted."""
+    if not Decision.objects.filter(wordnet=wordnet, outcome=Outcome.PENDING).exists():
+        return Q()  # Every verdict has decided its candidate.
+    own = Verdict.objects.standing().filter(user=user, source=OuterRef("source"), wordnet=wordnet)
     chose_parent = own.filter(answer=Answer.ACCEPT, type__in=PARENT_TYPES)
     is_rival = Q(origin=Origin.MODEL, type__in=PARENT_TYPES)
-    judged = own.filter(key=OuterRef("key"))
-    return candidates.filter(~Exists(judged), ~(is_rival & Exists(chose_parent)))
+    return Q(~Exists(own.filter(key=OuterRef("key"))), ~(is_rival & Exists(chose_parent)))
 
 
 class _Dealer:
@@ -106,10 +105,10 @@ class _Dealer:
         holds = list(wordnet.holds.filter(expires_at__gt=timezone.now()))
         self.own: Hold | None = next((hold for hold in holds if hold.user_id == user.pk), None)
         self.held = Counter(hold.card for hold in holds if hold != self.own)
-        self.all_open = unanswered(user, batch.candidates.filter(status=Status.OPEN))
-        self.is_skipped = Exists(
-            Skip.objects.filter(user=user, key=OuterRef("key"), expires_at__gt=timezone.now())
-        )
+        self.is_unanswered = unanswered_by(user, wordnet)
+        self.all_open = batch.candidates.filter(self.is_unanswered, status=Status.OPEN)
+        skips = wordnet.skips.filter(user=user, expires_at__gt=timezone.now())
+        self.is_skipped = Q(key__among=list(skips.values_list("key", flat=True)))
 
     def deal(self, filters: Filters, prefer: str) -> Card | None:
         if prefer and (lead := self._first_free(self.all_open.filter(key=prefer))):
@@ -137,7 +136,7 @@ class _Dealer:
         return random.choice(hits) if hits else None
 
     def _matching(self, filters: Filters) -> QuerySet[Candidate]:
-        return unanswered(self.user, filter_batch(self.wordnet, self.batch, filters))
+        return filter_batch(self.wordnet, self.batch, filters).filter(self.is_unanswered)
 
     def _first_free(self, candidates: QuerySet[Candidate]) -> Candidate | None:
         start, size = 0, _PAGE + len(self.held)

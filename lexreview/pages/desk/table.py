@@ -22,7 +22,7 @@ from lexreview.review.choices import Reason
 from lexreview.review.filters import Filters, open_candidates
 from lexreview.review.locking import live_batch
 from lexreview.review.models import Candidate
-from lexreview.review.queue import unanswered
+from lexreview.review.queue import unanswered_by
 from lexreview.review.verdicts import Receipt
 from lexreview.wordnets.folding import fold
 from lexreview.wordnets.models import Wordnet
@@ -41,7 +41,7 @@ DEFAULT_SORT = "-confidence"
 
 
 def own_queue(request: Request, wordnet: Wordnet, filters: Filters) -> QuerySet[Candidate]:
-    return unanswered(request.user, open_candidates(wordnet, filters))
+    return open_candidates(wordnet, filters).filter(unanswered_by(request.user, wordnet))
 
 
 @require_GET
