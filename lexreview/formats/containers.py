@@ -32,27 +32,21 @@ _DAMAGE = (
 )
 
 
-class _Budget:
-    """The bytes that one file may still unpack to."""
+def _check_unpacked(unpacked: int, packed: int) -> None:
+    limit = min(MAX_UNPACKED_BYTES, max(RATIO_APPLIES_FROM, packed * MAX_RATIO))
+    if unpacked > limit:
+        raise FormatError(
+            f"it unpacks to more than {limit // MB:,} MB; the limit is "
+            f"{MAX_UNPACKED_BYTES // MB:,} MB, or {MAX_RATIO} times the packed size"
+        )
 
-    def __init__(self, packed: int) -> None:
-        self.limit = min(MAX_UNPACKED_BYTES, max(RATIO_APPLIES_FROM, packed * MAX_RATIO))
-        self.used = 0
 
-    def spend(self, size: int) -> None:
-        self.used += size
-        if self.used > self.limit:
-            raise FormatError(
-                f"it unpacks to more than {self.limit // MB:,} MB; the limit is "
-                f"{MAX_UNPACKED_BYTES // MB:,} MB, or {MAX_RATIO} times the packed size"
-            )
-
-    def read(self, stream: IO[bytes] | io.BufferedIOBase) -> bytes:
-        buffer = io.BytesIO()
-        while chunk := stream.read(4 * MB):
-            self.spend(len(chunk))
-            buffer.write(chunk)
-        return buffer.getvalue()
+def _inflate(stream: IO[bytes] | io.BufferedIOBase, packed: IO[bytes]) -> bytes:
+    buffer = io.BytesIO()
+    while chunk := stream.read(4 * MB):
+        buffer.write(chunk)
+        _check_unpacked(buffer.tell(), packed.tell())
+    return buffer.getvalue()
 
 
 def check_size(size: int, limit: int = MAX_FILE_BYTES) -> None:
@@ -68,21 +62,21 @@ def unpack(path: Path) -> dict[str, bytes]:
         size = path.stat().st_size
         check_size(size)
         with path.open("rb") as file:
-            return _unpack(file, _Budget(size))
+            return _unpack(file, size)
     except _DAMAGE as error:
         raise FormatError(f"the archive is cut short or damaged ({error})") from error
     except OSError as error:
         raise FormatError(error.strerror or str(error)) from error
 
 
-def _unpack(file: IO[bytes], budget: _Budget) -> dict[str, bytes]:
+def _unpack(file: IO[bytes], size: int) -> dict[str, bytes]:
     magic = file.read(8)
     file.seek(0)
     if magic.startswith(_ZIP):
-        return dict(_zip_members(file, budget))
+        return dict(_zip_members(file, size))
     if magic.startswith((_GZIP, _XZ)):
         with gzip.open(file) if magic.startswith(_GZIP) else lzma.open(file) as stream:
-            data = budget.read(stream)
+            data = _inflate(stream, file)
     else:
         data = file.read()
     return dict(_tar_members(data)) if data[257:262] == b"ustar" else {"": data}
@@ -98,14 +92,13 @@ def _folder_members(folder: Path) -> Iterator[tuple[str, bytes]]:
 
 def check_zip(archive: zipfile.ZipFile, packed: int) -> None:
     """Refuse by the declared sizes, past which zipfile never reads."""
-    _Budget(packed).spend(sum(member.file_size for member in _counted(archive.infolist())))
+    _check_unpacked(sum(member.file_size for member in _counted(archive.infolist())), packed)
 
 
-def _zip_members(file: IO[bytes], budget: _Budget) -> Iterator[tuple[str, bytes]]:
+def _zip_members(file: IO[bytes], size: int) -> Iterator[tuple[str, bytes]]:
     with zipfile.ZipFile(file) as archive:
-        members = list(_counted(archive.infolist()))
-        budget.spend(sum(member.file_size for member in members))
-        for member in members:
+        check_zip(archive, size)
+        for member in archive.infolist():
             if not member.is_dir() and not _is_hidden(member.filename):
                 with archive.open(member) as stream:
                     yield member.filename, stream.read(member.file_size + 1)

@@ -16,6 +16,7 @@ from lexreview.formats.text import decode, xml_encoding
 from lexreview.formats.xml_events import Attributes, Events
 
 LONGEST_ID = 500
+MOST_FORMS = 1000
 _IDENTITY = ("id", "label", "language", "version")
 _SYNSETS = ("Synset", "ExternalSynset")
 
@@ -135,6 +136,8 @@ class _Reader:
     def keep_form(self, label: str) -> None:
         if self.form.strip() and (kind := awn.form_kind(label)):
             self.entry.forms += ((kind, self.form),)
+            if len(self.entry.forms) > MOST_FORMS:
+                self.events.refuse(f"an entry has more than the limit of {MOST_FORMS:,} forms")
 
     def on_sense(self, attributes: Attributes) -> None:
         sense_id = attributes.get("id", "")

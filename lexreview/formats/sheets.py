@@ -196,7 +196,8 @@ def _csv_tables(data: bytes, required: Sequence[str]) -> dict[str, list[list[str
         for row in _limited(reader):
             table.append([_GUARD.sub(r"\1", cell) if "'" in cell else cell for cell in row])
     except csv.Error as error:
-        raise FormatError(f"row {len(table) + 1}: a quotation mark is astray ({error})") from None
+        cause = f"a quotation mark is astray, or a cell is too long ({error})"
+        raise FormatError(f"row {len(table) + 1}: {cause}") from None
     return {"": table}
 
 

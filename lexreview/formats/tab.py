@@ -1,6 +1,7 @@
 """The Open Multilingual Wordnet's tab files: lemmas hung on WordNet 3.0's synsets."""
 
 import re
+from collections import Counter
 
 from lexreview.formats import awn, checks
 from lexreview.formats.records import (
@@ -14,6 +15,7 @@ from lexreview.formats.records import (
 from lexreview.formats.text import decode, unicode_encoding
 
 OMW_VERSION = "1.4"
+MOST_ROWS_PER_SYNSET = 1000
 ROW = re.compile(r"(?<![^\r\n])[ \"]*\d{1,8}-[nvars][ \"]*\t", re.I)
 
 _KEY = re.compile(r"\d{1,8}-[nvars]")
@@ -46,6 +48,7 @@ def read_tab(data: bytes, princeton: Princeton, citation: bytes = b"") -> Lexico
         )
     synsets: dict[str, SynsetRecord] = {}
     first_lines: dict[str, int] = {}
+    sizes: Counter[str] = Counter()
     for number, cells in rows:
         if cells[0].startswith("#"):
             continue
@@ -53,6 +56,9 @@ def read_tab(data: bytes, princeton: Princeton, citation: bytes = b"") -> Lexico
             lexicon.report("bad_row", f"{cells[0][:60]} lacks its synset, kind or text", number)
             continue
         key = key.zfill(10)
+        sizes[key] += 1
+        if sizes[key] > MOST_ROWS_PER_SYNSET:
+            raise FormatError(f"line {number}: {key} has over {MOST_ROWS_PER_SYNSET:,} rows")
         if key not in synsets:
             ili = ilis.get(princeton_key(key), "")
             synsets[key] = SynsetRecord(f"{lexicon.id}-{key}", key[-1], ili)

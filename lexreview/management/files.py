@@ -66,7 +66,8 @@ def _release_report(release: Release) -> Iterator[str]:
             place = f"line {finding['line']}: " if finding["line"] else ""
             yield f"    {place}{finding['message']}"
     if changes := report.get("file_changes"):
-        told = (f"{count:,} {name.replace('_', ' ')}" for name, count in changes.items())
+        names = ("synsets_added", "synsets_removed", "relations_added", "relations_removed")
+        told = (f"{changes[name]:,} {name.replace('_', ' ')}" for name in names)
         yield f"  Since the last release: {', '.join(told)}."
     decisions = report.get("decisions", [])
     for kind, count in Counter(change["kind"] for change in decisions).items():

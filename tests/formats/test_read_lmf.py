@@ -7,6 +7,7 @@ from tests.formats.samples import AWN, LMF, line_of, places, read
 from tests.support import shared
 
 DOCTYPE = LMF.splitlines(keepends=True)[1]
+ROOT = '<WordForm formType="root" writtenForm="x"/>'
 IN_CAT = "<Example>Die Katze"
 
 
@@ -111,13 +112,14 @@ def test_findings_past_the_cap_are_still_counted():
         (LMF.replace('Lexicon id="zoo"', "Lexicon"), "line 4: the <Lexicon> has no id"),
         (LMF.replace('id="zoo"', 'id="a/b"'), "line 4: the lexicon's id 'a/b' is no XML name"),
         (LMF.replace("poodle", "p" * 501), "line 37: .* over the limit of 500 characters"),
+        (AWN.replace("<Sense", ROOT * 1001 + "<Sense"), "line 6: .* limit of 1,000 forms"),
         ("<html><body/></html>", "line 1: not a wordnet: it opens with <html>"),
         ("<LexicalResource/>", "line 1: not a wordnet: it holds no <Lexicon>"),
         ("a,b\n1,2\n", "line 1: not a wordnet"),
         ("", "the file is empty"),
         ("<LexicalResource>" + "<a>" * 100, "line 1: .* deeper than the limit of 64"),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_an_unusable_file_is_refused_with_its_name_line_and_cause(data, message):
     with pytest.raises(FormatError, match=f"^sample.xml: {message}"):

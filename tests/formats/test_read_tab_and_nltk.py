@@ -60,6 +60,11 @@ def test_a_bad_row_is_reported_and_the_rest_is_read():
     assert len(arabic.synsets) == 3
 
 
+def test_a_synset_of_endless_rows_is_refused():
+    with pytest.raises(FormatError, match="line 1010: 00001000-n has over 1,000 rows"):
+        read(TAB + "00001000-n\tarb:lemma\tword\n" * 1000)
+
+
 def test_wiktionarys_arabic_does_not_pass_for_a_release_of_arabic_wordnet():
     assert read(TAB.replace("Sample", "Wiktionary"))[0].id == "omw-arb-wikt"
 
