@@ -151,6 +151,9 @@ CONTENT_SECURITY_POLICY = {
 
 # The API
 
+_API_RATE = os.environ.get("LEXREVIEW_API_RATE") or "3000/minute"
+if not re.fullmatch(r"\d+/(second|minute|hour|day)", _API_RATE):
+    raise SystemExit(f"LEXREVIEW_API_RATE must look like 600/minute: {_API_RATE}")
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "lexreview.api.plumbing.TokenAuthentication",
@@ -158,7 +161,7 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
-    "DEFAULT_THROTTLE_RATES": {"user": os.environ.get("LEXREVIEW_API_RATE") or "3000/minute"},
+    "DEFAULT_THROTTLE_RATES": {"user": _API_RATE},
     "DEFAULT_PARSER_CLASSES": ["lexreview.api.plumbing.JsonParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "lexreview.api.plumbing.Paging",

@@ -23,8 +23,8 @@ class TokenAuthentication(authentication.TokenAuthentication):
         raise exceptions.AuthenticationFailed(_("This token is unknown or was revoked."))
 
 
-class BearerScheme(TokenScheme):  # type: ignore[no-untyped-call]
-    target_class = TokenAuthentication
+class BearerScheme(TokenScheme):
+    target_class = f"{__name__}.TokenAuthentication"
     priority = 1
 
 

@@ -24,6 +24,6 @@ def invite(
         raise Refusal(_("An admin has every wordnet, so name none."))
     user = create_user(actor, name, is_admin=role == ADMIN)
     if role != ADMIN:
-        for wordnet in [*wordnets] or [None]:
+        for wordnet in wordnets or (None,):
             set_role(actor, user, wordnet, Role(role))
     return user, issue_link(user)

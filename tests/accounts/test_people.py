@@ -84,7 +84,7 @@ def test_a_locked_out_admin_gets_back_in_through_the_command(admin, client):
         log_in("admin", "wrong")
     client.post("/link/" + command("reset_password", "Admin").split("/link/")[1], NEW)
     assert log_in("admin", NEW["new_password1"])[1] == 302
-    with pytest.raises(CommandError, match="no user named nobody. Admins: admin"):
+    with pytest.raises(CommandError, match=r"no user named nobody\. Admins: admin"):
         command("reset_password", "nobody")
 
 

@@ -55,7 +55,7 @@ class RolesForm(forms.Form):
         super().__init__(data, initial={"is_admin": person.is_superuser})
         self.person = person
         self.places = {f"in_{w.pk}": w for w in Wordnet.objects.reviewed()}
-        held = dict(person.memberships.values_list("wordnet", "role"))
+        held: dict[int | None, str] = dict(person.memberships.values_list("wordnet", "role"))
         self._add("everywhere", _("All wordnets"), held.get(None))
         for name, wordnet in self.places.items():
             self._add(name, f"{language_name(wordnet.language)} ({wordnet})", held.get(wordnet.pk))

@@ -16,7 +16,7 @@ from lexreview.training.models import Schedule, Trigger
 from lexreview.training.schedules import delete_schedule, new_verdicts, next_times, save_schedule
 
 
-class ScheduleForm(forms.ModelForm):  # type: ignore[type-arg]
+class ScheduleForm(forms.ModelForm):
     minute = forms.IntegerField(label=_("Minutes past the hour"), min_value=0, max_value=59)
     field_order = ["trigger", "weekday", "at", "minute"]
 
