@@ -101,7 +101,7 @@ def main() -> None:
     data = read_triples()
     print(f"WN11, d={DIMENSION}, k={SLICES}, {NEGATIVES} negatives for each positive, ", end="")
     print(f"{data[1]:,} entities, {torch.get_num_threads()} threads")
-    figures = {}
+    figures: dict[str, float] = {}
     for task, own, theirs in zip(("train", "score"), ours(*data), peer(*data), strict=True):
         unit = "positives" if task == "train" else "queries"
         for size, speed in theirs.items():

@@ -67,12 +67,17 @@ class Calibration:
             return
         traits = np.vstack([orphans, hidden])
         is_real = np.arange(len(traits)) < len(orphans)
+        start = np.zeros(2 + traits.shape[1])
+        start[0] = -7  # Until the data show otherwise, no verb has lost its parent.
 
         def cost(point: np.ndarray) -> float:
             odds = np.logaddexp(point[0], point[1] + traits @ point[2:])
-            return (np.logaddexp(0, odds) - is_real * odds).sum() + point @ point / 20
+            return (np.logaddexp(0, odds) - is_real * odds).sum() + (
+                (point - start) ** 2
+            ).sum() / 20
 
-        self.rootedness = optimize.minimize(cost, np.zeros(2 + traits.shape[1])).x.tolist()
+        bounds = [(None, None)] * 2 + [(0, None)] * traits.shape[1]
+        self.rootedness = optimize.minimize(cost, start / 3, bounds=bounds).x.tolist()
 
     def other(self, kind: str, chances: np.ndarray) -> np.ndarray:
         """For a relation that most synsets rightly lack. See `anchor`."""

@@ -7,7 +7,7 @@ from itertools import chain
 from ntnmodel.lexicon import Lexicon
 from ntnmodel.records import Evidence, Proposal, Wordnet
 from ntnmodel.relations import PARENT_TYPES, Edge
-from ntnmodel.rules import Links
+from ntnmodel.rules import Graph, Links
 
 
 def copy_and_bridge(wordnets: Sequence[Wordnet]) -> list[Proposal]:
@@ -32,21 +32,27 @@ def join(lexicon: Lexicon, lexicons: Sequence[Lexicon]) -> list[Proposal]:
 
 
 def open_ones(lexicon: Lexicon, joined: Sequence[Proposal]) -> list[Proposal]:
+    """Those that may be proposed, most useful first, and each pair in one direction."""
     allowed = [proposal for proposal in joined if lexicon.allows(proposal.edge)]
-    return one_per_pair(sorted(allowed, key=lambda proposal: _usefulness(proposal, lexicon)))
+    graph = Graph([*lexicon.known, *(proposal.edge for proposal in allowed)])
+    allowed = [each for each in allowed if each.origin != "bridged" or _is_nearest(each, graph)]
+    best: dict[tuple[str, frozenset[str]], Proposal] = {}
+    for proposal in sorted(allowed, key=lambda each: _usefulness(each, lexicon)):
+        best.setdefault(pair_of(proposal.edge), proposal)
+    return list(best.values())
 
 
-def one_per_pair(proposals: Sequence[Proposal]) -> list[Proposal]:
-    """One wordnet's proposals, less those that repeat or reverse an earlier one."""
-    seen: set[tuple[str, frozenset[str]]] = set()
-    kept = []
-    for proposal in proposals:
-        source, kind, target = proposal.edge
-        pair = "parent" if kind in PARENT_TYPES else kind, frozenset((source, target))
-        if pair not in seen:
-            seen.add(pair)
-            kept.append(proposal)
-    return kept
+def _is_nearest(bridge: Proposal, graph: Graph) -> bool:
+    """Two paths up the reference may end one above the other, and the lower implies the higher."""
+    source, _, target = bridge.edge
+    others = (parent for parent in graph.parents(source) if parent != target)
+    return not any(target in graph.ancestors(parent) for parent in others)
+
+
+def pair_of(edge: Edge) -> tuple[str, frozenset[str]]:
+    """The same for a relation and its reverse, and for both types of parent link."""
+    source, kind, target = edge
+    return "parent" if kind in PARENT_TYPES else kind, frozenset((source, target))
 
 
 def _copies(lexicon: Lexicon, others: Sequence[Lexicon]) -> list[Proposal]:

@@ -3,7 +3,6 @@
 from functools import cached_property
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfTransformer
 
 from ntnmodel import matrices
 from ntnmodel.matrices import Sparse
@@ -30,7 +29,7 @@ class Corpus:
 
     @cached_property
     def spelling(self) -> np.ndarray:
-        """Per node: the shares of lemmas capitalised and of several words, and a year's presence."""
+        """Per row: shares of capitalised and multi-word lemmas; a closing year; their number."""
         traits = [
             (
                 sum(lemma[:1].isupper() for lemma in synset.lemmas) / max(len(synset.lemmas), 1),
@@ -82,7 +81,7 @@ class Corpus:
         return found
 
     def _alike_in_words(self, nodes: np.ndarray) -> Sparse:
-        """The same by shared tokens, which reaches the reference's glosses without encoding them."""
+        """The same by shared tokens, which reaches glosses that were never encoded."""
         space, rare = self.space, without_common(self.weighted, _COMMON)
         found = Sparse((space.size, space.size), dtype=np.float32)
         for pos in np.unique(space.node_pos[nodes]):
@@ -102,7 +101,11 @@ class Corpus:
 
 
 def tf_idf(counts: Sparse) -> Sparse:
-    return Sparse(TfidfTransformer().fit_transform(counts)) if counts.nnz else counts
+    """Unit rows of inverse document frequencies, from rows of ones."""
+    rarity = 1 + np.log((1 + counts.shape[0]) / (1 + counts.sum(axis=0)), dtype=np.float32)
+    return matrices.unit_rows(
+        Sparse((rarity[counts.indices], counts.indices, counts.indptr), counts.shape)
+    )
 
 
 def without_common(matrix: Sparse, limit: int) -> Sparse:

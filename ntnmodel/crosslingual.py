@@ -1,7 +1,5 @@
 """The default model's NTN: entities made from text, trained on all languages' relations at once."""
 
-from collections.abc import Callable
-
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -13,12 +11,13 @@ from ntnmodel.matrices import Sparse
 from ntnmodel.ntn import NTN, Query
 from ntnmodel.settings import Settings
 from ntnmodel.space import OTHER_POS
+from ntnmodel.stages import Report
 from ntnmodel.training import Batch, Entities, Trainer, by_relation, device, softmax_loss
 from ntnmodel.view import View
 
 _BATCH, _NEGATIVES, _MIN_STEPS = 384, 256, 60
 _RATE, _ROW_RATE, _REACH, _LENGTH, _HIDDEN = 3e-3, 1.0, 32, 2.5, 256
-_ONE_LANGUAGE, _NO_GLOSS, _TOKEN_DROPOUT = 0.3, 0.5, 0.3
+_ONE_LANGUAGE, _NO_GLOSS, _TOKEN_DROPOUT = 0.2, 0.5, 0.5
 """In training: how often a head has one language's lemmas, then also no gloss; tokens dropped."""
 _WARM_UP, _ADJUSTING_PACE = 0.08, 0.25
 
@@ -119,7 +118,7 @@ class CrossLingualNTN(nn.Module):
             self.ntn, self.entities, softmax_loss, rate=_RATE, row_rate=_ROW_RATE
         )
 
-    def fit(self, view: View, epochs: int, report: Callable[[float], None]) -> list[float]:
+    def fit(self, view: View, epochs: int, report: Report) -> list[float]:
         """Train on every relation of `view`. Returns each epoch's mean loss."""
         sampler, triples = Sampler(view), triples_of(view.related)
         epochs = max(epochs, _MIN_STEPS // (1 + len(triples) // _BATCH)) if len(triples) else 0
@@ -131,7 +130,7 @@ class CrossLingualNTN(nn.Module):
         true: np.ndarray,
         false: np.ndarray,
         passes: int,
-        report: Callable[[float], None],
+        report: Report,
     ) -> list[float]:
         """Learn a few more triples, among as many old ones so that those are not forgotten."""
         sampler, old = Sampler(view), triples_of(view.related)
@@ -143,7 +142,7 @@ class CrossLingualNTN(nn.Module):
         return self._run(sampler, plans, _ADJUSTING_PACE, report)
 
     def _run(
-        self, sampler: "Sampler", epochs: list[Plan], pace: float, report: Callable[[float], None]
+        self, sampler: "Sampler", epochs: list[Plan], pace: float, report: Report
     ) -> list[float]:
         self.train()
         self._tails, means = None, []
@@ -203,7 +202,7 @@ class Sampler:
 
     def batch(self, triples: np.ndarray, rejected: bool) -> Batch:
         heads, (family, *_), tails = triples.T.copy()
-        among = self.choices.get(self.pos[tails[0]], tails)
+        among = self.choices[pos] if (pos := self.pos[tails[0]]) in self.choices else tails
         negatives = among[torch.randint(len(among), (_NEGATIVES,)).numpy()]
         bias = self._bias(family, heads, np.concatenate([tails, negatives]), len(among))
         return Batch(

@@ -3,7 +3,7 @@
 import hashlib
 import uuid
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import groupby
@@ -15,6 +15,7 @@ import torch
 
 from ntnmodel import tensorfiles
 from ntnmodel.records import ModelError
+from ntnmodel.stages import Report
 from ntnmodel.training import device
 
 MAX_TOKENS = 26
@@ -23,9 +24,7 @@ _BATCH_TOKENS = 768
 _SHARD_TEXTS = 8192
 
 
-def encode(
-    texts: Sequence[str], name: str, layers: int, cache: Path, report: Callable[[float], None]
-) -> np.ndarray:
+def encode(texts: Sequence[str], name: str, layers: int, cache: Path, report: Report) -> np.ndarray:
     """One float16 row per text. The encoder is loaded only if the cache lacks a text."""
     folder = cache / _cache_name(name, layers)
     folder.mkdir(parents=True, exist_ok=True)
@@ -43,7 +42,10 @@ def encode(
                 done += sum(_cost(shard[row]) for row in rows)
                 report(done / total)
             shard_keys = [keys[text] for text in shard]
-            arrays = {"keys": np.array(shard_keys, np.uint64), "vectors": vectors}
+            arrays: tensorfiles.Arrays = {
+                "keys": np.array(shard_keys, np.uint64),
+                "vectors": vectors,
+            }
             tensorfiles.write(folder / f"{uuid.uuid4().hex}.safetensors", arrays)
             found.update(zip(shard_keys, vectors, strict=True))
     return np.array([found[keys[text]] for text in texts])

@@ -23,7 +23,7 @@ Cases = dict[str, Case]
 
 @dataclass
 class Record:
-    """What a model said of the held-out share. Kept with it, this compares models of any settings."""
+    """What a model said of the held-out share. By this, models of any settings compare."""
 
     cases: Cases = field(default_factory=dict)
     offered: dict[str, float] = field(default_factory=dict)
@@ -37,6 +37,25 @@ class Record:
             for key, case in cases.items()
             if key in known
         }
+
+
+@dataclass
+class Results:
+    cases: Cases
+    copying: Cases
+
+    def record(self, space: Space, proposals: Sequence[Proposal]) -> Record:
+        return Record(self.cases, dict(_held_out(space, proposals)))
+
+    def rows(self, previous: Record | None) -> list[dict[str, Any]]:
+        earlier = previous.on(self.cases) if previous else {}
+        scorers = {"this run": self.cases, "previous": earlier, "copying": self.copying}
+        return [
+            row for name, cases in scorers.items() for row in metrics.table(name, cases.values())
+        ]
+
+    def regression(self, previous: Record | None) -> str:
+        return metrics.regression(self.cases, previous.on(self.cases)) if previous else ""
 
 
 class Evaluation:
@@ -75,7 +94,7 @@ class Evaluation:
                 key = f"{name} {self.space.synsets[source].id} {kind}"
                 confidence = round(float(scored.if_lost[at, order[at, 0]]), 4)
                 self.cases[key] = Case(name, kind, "model", rank, confidence, rank == 1)
-                # The relation is hidden in every language, so a join has nothing to offer.
+                # A case is a relation that this view does not give, and a join sees no more.
                 self.copying[key] = Case(name, kind, "model", 0, 0.0, False)
 
     def _model_decisions(self, wordnet: int, family: int) -> None:
@@ -102,18 +121,8 @@ class Evaluation:
         self.cases[_key(name, edge)] = case
         self.copying[_key(name, edge)] = case._replace(confidence=float(origin != "model"))
 
-    def record(self, proposals: Sequence[Proposal]) -> Record:
-        return Record(self.cases, dict(_held_out(self.space, proposals)))
-
-    def rows(self, previous: Record | None) -> list[dict[str, Any]]:
-        earlier = previous.on(self.cases) if previous else {}
-        scorers = {"this run": self.cases, "previous": earlier, "copying": self.copying}
-        return [
-            row for name, cases in scorers.items() for row in metrics.table(name, cases.values())
-        ]
-
-    def regression(self, previous: Record | None) -> str:
-        return metrics.regression(self.cases, previous.on(self.cases)) if previous else ""
+    def results(self) -> Results:
+        return Results(self.cases, self.copying)
 
 
 def _held_out(space: Space, proposals: Sequence[Proposal]) -> Iterator[tuple[str, float]]:
@@ -123,7 +132,7 @@ def _held_out(space: Space, proposals: Sequence[Proposal]) -> Iterator[tuple[str
     ends = [
         (rows[each.wordnet][each.edge[0]], rows[each.wordnet][each.edge[2]]) for each in proposals
     ]
-    for at in np.flatnonzero(space.for_evaluation(*np.array(ends, int).reshape(-1, 2).T)):
+    for at in np.flatnonzero(space.for_evaluation(*np.array(ends, int).reshape(-1, 2).T)).tolist():
         yield _key(proposals[at].wordnet, proposals[at].edge), proposals[at].confidence or 0.0
 
 

@@ -1,6 +1,5 @@
 """Fitting a model from scratch: hide known relations and links, and learn to find them again."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -11,12 +10,12 @@ from ntnmodel.corpus import Corpus
 from ntnmodel.crosslingual import CrossLingualNTN, triples_of
 from ntnmodel.model import Model, has_bare_end, is_right, root_traits
 from ntnmodel.pools import Pools, Scout
-from ntnmodel.ranker import FOLDS, MIN_CASES, Examples, Ranker
+from ntnmodel.ranker import MIN_CASES, Examples, Ranker, fold_of
 from ntnmodel.records import Progress
 from ntnmodel.settings import FITTING, TRAINING, Settings
 from ntnmodel.signals import Surroundings
 from ntnmodel.space import MIN_EXAMPLES, PARENT, VERB
-from ntnmodel.stages import part_of
+from ntnmodel.stages import Report, part_of
 from ntnmodel.twins import TwinFinder
 from ntnmodel.view import View
 
@@ -44,7 +43,7 @@ def fit_model(
     return model
 
 
-def _fit_parents(model: Model, scout: Scout, truth: View, report: Callable[[float], None]) -> None:
+def _fit_parents(model: Model, scout: Scout, truth: View, report: Report) -> None:
     space = scout.space
     has_parent = matrices.degrees(truth.parents)[truth.node] > 0
     orphans = [(wordnet, scout.orphans(wordnet)) for wordnet in space.reviewed]
@@ -76,12 +75,15 @@ def _fit_parents(model: Model, scout: Scout, truth: View, report: Callable[[floa
 
 
 def _verb_traits(scout: Scout, sources: np.ndarray, chances: np.ndarray) -> np.ndarray:
-    wanted = (scout.space.pos[sources] == VERB) & ~scout.view.is_bare[scout.view.node[sources]]
+    view, nodes = scout.view, scout.view.node[sources]
+    wanted = (scout.space.pos[sources] == VERB) & ~view.is_bare[nodes]
+    wanted &= matrices.degrees(view.parents)[nodes] == 0
     return root_traits(scout, sources, chances)[wanted]
 
 
-def _fit_others(model: Model, scout: Scout, truth: View, report: Callable[[float], None]) -> None:
-    space, pools = scout.space, []
+def _fit_others(model: Model, scout: Scout, truth: View, report: Report) -> None:
+    space = scout.space
+    pools: list[Pools] = []
     for family in range(1, len(space.families)):
         for wordnet in space.reviewed:
             report(0.6 * family / len(space.families))
@@ -140,5 +142,5 @@ def _examples(scout: Scout, truth: View, pools: list[Pools]) -> Examples | None:
         present=present,
         right=np.vstack([is_right(truth, each) for each in pools]) & present,
         instance=truth.is_instance[truth.node[sources]],
-        fold=space.concept[sources] % FOLDS,
+        fold=fold_of(space.concept[sources]),
     )

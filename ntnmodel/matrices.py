@@ -1,11 +1,14 @@
 """Small operations on sparse and dense matrices."""
 
+from typing import TypeAlias
+
 import numpy as np
 import torch
 from scipy import sparse
+from torch.nn import functional
 
-Sparse = sparse.csr_array
-_CHUNK = 1024
+Sparse: TypeAlias = sparse.csr_array
+_CHUNK, _DENSE_CHUNK = 1024, 256
 
 
 def from_pairs(
@@ -25,6 +28,12 @@ def from_columns(columns: np.ndarray, values: np.ndarray, width: int) -> Sparse:
 
 def binary(matrix: Sparse) -> Sparse:
     return Sparse((np.ones(matrix.nnz, np.float32), matrix.indices, matrix.indptr), matrix.shape)
+
+
+def tidy(matrix: Sparse) -> Sparse:
+    """Sort a fresh product's rows in place, so that looking values up needs no copy."""
+    matrix.sum_duplicates()
+    return matrix
 
 
 def flip(matrix: Sparse) -> Sparse:
@@ -88,8 +97,7 @@ def lookup(matrix: Sparse, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         return np.zeros(rows.shape, np.float32)
     if not matrix.has_canonical_format:
         # Sorted rows are searched by bisection. The copy spares matrices that share the indices.
-        matrix = matrix.copy()
-        matrix.sum_duplicates()
+        matrix = tidy(matrix.copy())
     return matrix[rows.ravel(), columns.ravel()].reshape(rows.shape)
 
 
@@ -118,21 +126,25 @@ def closure(step: Sparse, limit: int = 32) -> Sparse:
         frontier = without(binary(frontier @ step), reached)
         if not frontier.nnz:
             break
-        reached = reached + frontier
-        reached.sum_duplicates()
+        reached = tidy(reached + frontier)
     return reached
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return functional.normalize(torch.from_numpy(vectors)).numpy()
 
 
 def nearest(queries: np.ndarray, keys: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """The positions and products of the `count` keys nearest to each query."""
     table, count = torch.from_numpy(keys).T, min(count, len(keys))
-    found = [(part @ table).topk(count) for part in torch.from_numpy(queries).split(_CHUNK // 4)]
-    values, positions = zip(*found, strict=True)
-    return torch.cat(positions).numpy(), torch.cat(values).numpy()
+    # Small results allocated between large scores would fragment the heap by gigabytes.
+    scores = torch.empty(min(_DENSE_CHUNK, len(queries)), len(keys))
+    values = torch.empty(len(queries), count)
+    positions = torch.empty(len(queries), count, dtype=torch.long)
+    parts = (each.split(_DENSE_CHUNK) for each in (torch.from_numpy(queries), values, positions))
+    for part, *results in zip(*parts, strict=True):
+        torch.topk(torch.mm(part, table, out=scores[: len(part)]), count, out=results)
+    return positions.numpy(), values.numpy()
 
 
 def nearest_sparse(queries: Sparse, keys: Sparse, count: int, least: float) -> Sparse:
@@ -148,12 +160,15 @@ def nearest_sparse(queries: Sparse, keys: Sparse, count: int, least: float) -> S
 def products(queries: list[np.ndarray], keys: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """[i, j, n] is queries[n][i] · keys[columns[i, j]]."""
     stacked, table = torch.from_numpy(np.stack(queries, axis=2)), torch.from_numpy(keys)
-    parts = zip(torch.from_numpy(columns).split(64), stacked.split(64), strict=True)
-    return torch.cat([torch.embedding(table, part) @ query for part, query in parts]).numpy()
+    found = torch.empty(*columns.shape, len(queries))
+    parts = (each.split(32) for each in (torch.from_numpy(columns), stacked, found))
+    for part, query, result in zip(*parts, strict=True):
+        torch.bmm(torch.embedding(table, part), query, out=result)
+    return found.numpy()
 
 
 def sparse_products(left: Sparse, right: Sparse, rows: np.ndarray) -> np.ndarray:
-    """[i, j] is left[i] · right[rows[i, j]]. Its cost follows `left`, whose rows should be short."""
+    """[i, j] is left[i] · right[rows[i, j]]. Its cost follows the length of `left`'s rows."""
     owners = row_numbers(left)
     terms = lookup(right, rows[owners], left.indices[:, None])
     return Sparse((left.data, np.arange(left.nnz), left.indptr), (len(rows), left.nnz)) @ terms

@@ -8,7 +8,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain, count
+from itertools import chain, count, pairwise
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from ntnmodel.space import OTHER_POS, PARENT, Space
 from ntnmodel.view import View
 
 _GLOSS_TOKENS, _LEMMAS, _PHRASE_TOKENS, _MIN_PART = 32, 6, 4, 4
-_LEAST_CHANCE = 0.005
+_OPENING, _TRIGRAMS, _LEAST_CHANCE = 4, 262_139, 0.005
 _ENDINGS = [(1, ""), (2, ""), (3, "y"), (3, ""), (3, "e"), (1, "o"), (1, "a"), (1, "e")]
 """(letters to drop, letters to add): an inflected form is tried with each until it is a lemma."""
 _PROCLITICS = ("وال", "بال", "ال", "و", "ب", "ل")
@@ -113,6 +113,7 @@ class Mentions:
         """Synset rows by words. The value is the lemma's place in the synset, from 1."""
         glosses = [words.tokens(words.gloss_text(s))[:_GLOSS_TOKENS] for s in space.synsets]
         self._tabulate(space, spoken, lemmas, glosses)
+        self.trigrams = _trigram_rows(lemmas)
         self.tokens = _token_rows(space, lemmas, glosses)
         """Synset rows by the tokens of their lemmas, roots and glosses."""
 
@@ -131,22 +132,22 @@ class Mentions:
             for lemma in lemmas[row][:_LEMMAS]:
                 for word, place in dictionary.in_lemma(lemma):
                     table.extend((row, word, 0, cue[place], cue[place], cue[place]))
-        self.row, self.word, in_gloss, before, after, places = (
-            np.array(table, int).reshape(-1, 6).T.copy()
+        self.row, self.word, in_gloss, befores, afters, places = (
+            np.array(table, np.int32).reshape(-1, 6).T.copy()
         )
         self.in_gloss = in_gloss == 1
         is_own = matrices.lookup(self.senses, self.row, self.word) > 0
         pos, kinds = space.pos[self.row], OTHER_POS + 1
         self._cues = [
             (places * kinds + pos) * 2 + is_own,
-            before * kinds + pos,
-            after * kinds + pos,
+            befores * kinds + pos,
+            afters * kinds + pos,
             self.word * 2 + in_gloss,
         ]
 
     def tables(self, view: View) -> dict[str, Sparse]:
-        """Per family, synset rows by words: the chance that a mention names a relation's other end."""
-        tables = {"senses": self.senses, "tokens": self.tokens}
+        """Per family, synset rows by words: the chance that a mention names the other end."""
+        tables = {"senses": self.senses, "tokens": self.tokens, "trigrams": self.trigrams}
         node_words, nodes = view.by_node(self.senses), view.node[self.row]
         for family, related in enumerate(view.related):
             # A synset with no parent has lost it, but most rightly lack any other relation.
@@ -159,7 +160,7 @@ class Mentions:
         return tables
 
     def _chances(self, related_words: Sparse, nodes: np.ndarray, counted: np.ndarray) -> np.ndarray:
-        """A product of one factor per cue, each fitted to what the earlier ones left, and shrunk."""
+        """A product of one factor per cue, each fitted to what earlier ones left, and shrunk."""
         possible = np.flatnonzero((matrices.degrees(related_words) > 0)[nodes])
         hits = possible[matrices.lookup(related_words, nodes[possible], self.word[possible]) > 0]
         expected = np.full(len(nodes), len(hits) / max(counted.sum(), 1))
@@ -195,9 +196,21 @@ def _token_rows(space: Space, lemmas: list[list[list[str]]], glosses: list[list[
     columns, sizes = array("i"), []
     for row, language in enumerate(space.language.tolist()):
         roots = (f"√{root}" for root in space.synsets[row].roots)
-        own = [*chain(*lemmas[row], roots, glosses[row])]
+        # A bag forgets order, but how a gloss opens says what kind of thing it defines.
+        opening = map(" ".join, pairwise(["^", *glosses[row][:_OPENING]]))
+        own = [*chain(*lemmas[row], roots, glosses[row], opening)]
         columns.extend(map(vocabularies[language].__getitem__, own))
         sizes.append(len(own))
     rows = np.repeat(np.arange(len(sizes)), sizes)
     tokens = matrices.from_pairs(rows, np.array(columns), (len(sizes), next(numbers) + 1))
     return tokens[:, np.flatnonzero(tokens.sum(axis=0) >= 2)]
+
+
+def _trigram_rows(lemmas: list[list[list[str]]]) -> Sparse:
+    """Synset rows by the hashed letter trigrams of their first lemmas, alike in all languages."""
+    texts = [f" {' '.join(chain(*own[:4]))} " for own in lemmas]
+    letters = np.frombuffer("".join(texts).encode("utf-32-le", "replace"), "<u4").astype(int)
+    rows = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
+    hashes = (letters[:-2] * 66_049 + letters[1:-1] * 257 + letters[2:]) % _TRIGRAMS
+    inside = letters[1:-1] != ord(" ")
+    return matrices.from_pairs(rows[1:-1][inside], hashes[inside], (len(texts), _TRIGRAMS))

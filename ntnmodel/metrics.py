@@ -1,4 +1,4 @@
-"""Figures over held-out cases, and whether one model is clearly worse than another. No torch here."""
+"""Figures over held-out cases, and whether one model is clearly worse than another."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -78,7 +78,7 @@ def regression(new: Mapping[str, Case], old: Mapping[str, Case]) -> str:
                 f"On {len(hidden):,} held-out relations{where}, mean reciprocal rank fell {fall}."
             )
         if fall := _fall(decided, lambda case: case.brier_skill):
-            return f"On {len(decided):,} held-out decisions{where}, 1 minus the Brier score fell {fall}."
+            return f"On {len(decided):,} held-out decisions{where}, 1 - Brier score fell {fall}."
     return ""
 
 

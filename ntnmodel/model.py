@@ -8,7 +8,7 @@ from ntnmodel import matrices
 from ntnmodel.calibration import Calibration, log_odds
 from ntnmodel.crosslingual import CrossLingualNTN
 from ntnmodel.pools import Pools, Scout
-from ntnmodel.ranker import Ranker
+from ntnmodel.ranker import Ranker, fold_of
 from ntnmodel.space import NOUN, PARENT, VERB
 from ntnmodel.view import View
 
@@ -43,14 +43,16 @@ class Model:
             chances, instance = self.parents.predict(pools.features, pools.present)
             chances = self.calibration.parent(chances) * pools.present
         else:
-            chances = pools.merit**2 / ((pools.merit**2).sum(1, keepdims=True) + 0.25)
+            chances = pools.merit**2 / ((pools.merit**2).sum(1, keepdims=True) + 1.25)
             instance = _instance_share(scout)[scout.view.node[pools.targets]]
         needs_parent = self._needs_parent(scout, pools.sources, chances)
         return Scored(pools, chances, chances * needs_parent[:, None], instance)
 
     def _score_other(self, scout: Scout, pools: Pools) -> Scored:
         assert self.others
-        chances, _ = self.others.predict(pools.features, pools.present)
+        # The networks that were fitted on a source were taught that what it really lacks is false.
+        fold = fold_of(scout.space.concept[pools.sources])
+        chances, _ = self.others.predict(pools.features, pools.present, fold)
         kind = scout.space.families[pools.family]
         # A bare synset lacks all its relations, just as those did that were cut loose to fit this.
         bare = has_bare_end(scout, pools)
@@ -68,13 +70,14 @@ class Model:
             self.calibration.verbs_with_parent,
             self.calibration.needs_parent(root_traits(scout, sources, chances)),
         )
-        return np.where(pos == VERB, verbs, nouns)
+        has_parent_elsewhere = matrices.degrees(view.parents)[view.node[sources]] > 0
+        return np.where(has_parent_elsewhere, 1, np.where(pos == VERB, verbs, nouns))
 
 
 def root_traits(scout: Scout, sources: np.ndarray, chances: np.ndarray) -> np.ndarray:
-    """What tells a root from a synset that lost its parent."""
+    """Signs of being a root: no convincing parent, and a tree beneath."""
     below = matrices.degrees(scout.view.descendants)[scout.view.node[sources]]
-    return np.column_stack([log_odds(chances.max(1)), np.log1p(below)])
+    return np.column_stack([-log_odds(chances.max(1)).clip(-3), np.log1p(below), below > 0])
 
 
 def has_bare_end(scout: Scout, pools: Pools) -> np.ndarray:

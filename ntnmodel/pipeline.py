@@ -1,5 +1,6 @@
 """One run: wordnets and decisions in; a model, its evaluation and scored candidates out."""
 
+import gc
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -13,11 +14,12 @@ from ntnmodel.evaluation import Evaluation, Record
 from ntnmodel.feedback import Judge, Lessons
 from ntnmodel.fitting import fit_model
 from ntnmodel.joins import Joins, link_chances
+from ntnmodel.matrices import Sparse
 from ntnmodel.mentions import Mentions
 from ntnmodel.model import Model
 from ntnmodel.pools import Scout
 from ntnmodel.proposing import Proposer
-from ntnmodel.records import ModelError, Outcome, Progress, Wordnet
+from ntnmodel.records import ModelError, Outcome, Progress, Proposal, Wordnet
 from ntnmodel.settings import ENCODING, INDEXING, PROPOSING, READING, Settings
 from ntnmodel.signals import Surroundings
 from ntnmodel.space import Space
@@ -53,9 +55,10 @@ def train_and_propose(
         run = _Run(Space(wordnets), settings, cache, progress)
         earlier = run.earlier_record(previous)
         saved, corpus, links = run.learn_from_files(previous)
-        outcome, record = run.learn_from_decisions(
-            saved.model(corpus, settings), corpus, links, earlier
-        )
+        # Reading the model back makes this run score exactly as later ones that start from it.
+        model = saved.model(corpus, settings)
+        gc.collect()
+        outcome, record = run.learn_from_decisions(model, corpus, links, earlier)
     saved.write(folder)
     storage.write_record(folder, record)
     return outcome
@@ -123,40 +126,44 @@ class _Run:
     def learn_from_decisions(
         self, model: Model, corpus: Corpus, links: np.ndarray, earlier: Record | None
     ) -> tuple[Outcome, Record]:
-        space, settings, report = self.space, self.settings, partial(self.progress, PROPOSING)
+        space, report = self.space, partial(self.progress, PROPOSING)
         report(0)
-        torch.manual_seed(settings.seed)
+        torch.manual_seed(self.settings.seed)
         twins = TwinFinder(corpus, self.held_out).find(model.twins, unlinked_rows(self.held_out))
-        scout = Scout(Surroundings(corpus, self.held_out, twins), model.ntn, settings.use_evidence)
+        scout = self._scout(model, corpus, self.held_out, twins)
         report(0.15)
         lessons = Lessons(space)
         judge = _refit(model, scout, lessons)
-        losses = model.losses
+        if judge.count:
+            self.notes.append(f"The ranker was refitted on {judge.count:,} decisions.")
         if model.ntn:
             true, false = lessons.triples(self.held_out)
             model.ntn.adjust(self.held_out, true, false, _VERDICT_PASSES, part_of(report, 0.2, 0.3))
         whole = View.whole(space, lessons.accepted)
         joins = Joins(whole, links)
         report(0.35)
-        evaluation = Evaluation(model, judge, scout, joins)
+        results = Evaluation(model, judge, scout, joins).results()
         # The held-out links are back, and their loose nodes must not pass for twins.
         twins = matrices.keep(twins, whole.members[matrices.row_numbers(twins)] > 0)
-        scout = Scout(Surroundings(corpus, whole, twins), model.ntn, settings.use_evidence)
-        proposals = []
-        steps = np.linspace(0.5, 1, len(space.reviewed) + 1)
-        for at, wordnet in enumerate(space.reviewed):
-            proposer = Proposer(model, judge, scout, settings, wordnet)
-            proposals += proposer.propose(joins, part_of(report, steps[at], steps[at + 1]))
+        scout = self._scout(model, corpus, whole, twins)
+        proposals = self._propose(model, judge, scout, joins, part_of(report, 0.5, 1))
         report(1)
-        notes = self.notes + model.notes
-        if judge.count:
-            notes.append(
-                f"The ranker was refitted on {judge.count:,} decisions about model candidates."
-            )
-        outcome = Outcome(
-            proposals, evaluation.rows(earlier), losses, notes, evaluation.regression(earlier)
-        )
-        return outcome, evaluation.record(proposals)
+        rows, regression = results.rows(earlier), results.regression(earlier)
+        outcome = Outcome(proposals, rows, model.losses, self.notes + model.notes, regression)
+        return outcome, results.record(space, proposals)
+
+    def _scout(self, model: Model, corpus: Corpus, view: View, twins: Sparse) -> Scout:
+        return Scout(Surroundings(corpus, view, twins), model.ntn, self.settings.use_evidence)
+
+    def _propose(
+        self, model: Model, judge: Judge, scout: Scout, joins: Joins, report: Report
+    ) -> list[Proposal]:
+        gc.collect()  # The last scout's matrices are large, and its caches hold it in a cycle.
+        proposals, count = [], len(self.space.reviewed)
+        for at, wordnet in enumerate(self.space.reviewed):
+            proposer = Proposer(model, judge, scout, self.settings, wordnet)
+            proposals += proposer.propose(joins, part_of(report, at / count, (at + 1) / count))
+        return proposals
 
 
 def _refit(model: Model, scout: Scout, lessons: Lessons) -> Judge:

@@ -1,11 +1,13 @@
 """From scored pools and joins to the candidates of one wordnet."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
-from ntnmodel.copying import one_per_pair, open_ones
+from ntnmodel.copying import open_ones, pair_of
 from ntnmodel.evidence import Explainer
 from ntnmodel.feedback import Judge
 from ntnmodel.joins import Joins
@@ -17,9 +19,18 @@ from ntnmodel.settings import Settings
 from ntnmodel.space import NOUN, PARENT, VERB
 from ntnmodel.stages import Report
 
-_MIN_RIVALS, _FURTHER_RIVAL = 3, 0.02
+_MIN_RIVALS, _SPARE_RIVALS, _FURTHER_RIVAL = 3, 4, 0.02
 _TURNED = 0.9
 """The confidence in a relation that a lexicographer said runs the other way."""
+
+
+class _Offer(NamedTuple):
+    confidence: float
+    family: int
+    source: int
+    target: int
+    is_instance: bool
+    ntn_rank: int
 
 
 class Proposer:
@@ -29,49 +40,46 @@ class Proposer:
         self.model, self.judge, self.scout, self.settings = model, judge, scout, settings
         self.space, self.wordnet = scout.space, wordnet
         self.lexicon = self.space.lexicons[wordnet]
-        self._too_general: dict[str, set[str]] = {}
+        self._too_high: dict[str, set[str]] = defaultdict(set)
+        """Above a parent that was too general, any other is more so."""
         for decision in self.lexicon.wordnet.decisions:
-            if decision.reason == "too_general" and decision.edge[1] in PARENT_TYPES:
-                self._too_general.setdefault(decision.edge[0], set()).add(decision.edge[2])
+            source, kind, target = decision.edge
+            if decision.reason == "too_general" and kind in PARENT_TYPES:
+                self._too_high[source].update(self.lexicon.known.ancestors(target))
 
     def propose(self, joins: Joins, report: Report) -> list[Proposal]:
-        """Best first. Where a join and the model have the same pair, the join's candidate stands."""
+        """Best first."""
         joined = joins.score(self.wordnet, open_ones(self.lexicon, joins.found[self.wordnet]))
-        joined = [
-            each
-            for each in joined
-            if self._is_rival(each.edge) or _confidence(each) >= self.settings.floor
-        ]
-        found = list(self._turned())
+        joined = [each for each in joined if self._is_worth_keeping(each)]
+        offers: list[_Offer] = []
         families = self.model.families(self.space.families)
         for done, family in enumerate(families):
             report(done / len(families))
-            sources = (
-                self._orphans(joined)
-                if family == PARENT
-                else self.scout.promising(self.wordnet, family)
+            is_parent = family == PARENT
+            rows = (
+                self._orphans(joined) if is_parent else self.scout.promising(self.wordnet, family)
             )
-            explainer = Explainer(self.scout, self.wordnet, family)
-            for pools in self.scout.pools(self.wordnet, family, sources):
-                found += self._choose(self.model.score(self.scout, pools), explainer)
-        proposals = one_per_pair([*joined, *sorted(found, key=_confidence, reverse=True)])
-        return sorted(proposals, key=_confidence, reverse=True)
+            for pools in self.scout.pools(self.wordnet, family, rows):
+                offers += self._offers(self.model.score(self.scout, pools))
+        taken = {pair_of(each.edge) for each in joined}
+        certain = joined + [each for each in self._turned() if pair_of(each.edge) not in taken]
+        proposals = [*certain, *self._choose(offers, certain)]
+        return sorted(proposals, key=lambda each: -(each.confidence or 0))
 
-    def _is_rival(self, edge: Edge) -> bool:
-        return edge[1] in PARENT_TYPES and not self.lexicon.known.parents(edge[0])
+    def _is_worth_keeping(self, joined: Proposal) -> bool:
+        source, kind, _ = joined.edge
+        is_rival = kind in PARENT_TYPES and not self.lexicon.known.parents(source)
+        return is_rival or (joined.confidence or 0) >= self.settings.floor
 
     def _orphans(self, joined: list[Proposal]) -> np.ndarray:
         """Nouns and verbs with no parent, and none on offer from another wordnet."""
         served = {each.edge[0] for each in joined if each.edge[1] in PARENT_TYPES}
         served |= self.lexicon.wordnet.parentless
-        rows = [
-            row
-            for key, row in self.space.row_of[self.wordnet].items()
-            if self.space.pos[row] in (NOUN, VERB)
-            and key not in served
-            and not self.lexicon.known.parents(key)
-        ]
-        return np.array(rows, int)
+        rows = self.space.rows[self.wordnet]
+        rows = rows[np.isin(self.space.pos[rows], (NOUN, VERB))]
+        keys = (self.space.synsets[row].id for row in rows.tolist())
+        lacking = [key not in served and not self.lexicon.known.parents(key) for key in keys]
+        return rows[np.array(lacking, bool)]
 
     def _turned(self) -> Iterator[Proposal]:
         for decision in self.lexicon.wordnet.decisions:
@@ -80,37 +88,46 @@ class Proposer:
             if decision.reason == "reversed" and self.lexicon.allows(edge):
                 yield Proposal(self.lexicon.id, edge, "model", _TURNED, {"reversed": True})
 
-    def _choose(self, scored: Scored, explainer: Explainer) -> Iterator[Proposal]:
+    def _offers(self, scored: Scored) -> Iterator[_Offer]:
         pools, lessons = scored.pools, self.judge.lessons
         confidence = self.judge.confidence(scored, self.scout.view)
         is_open = pools.present & ~lessons.among(lessons.refused, scored)
         if pools.family != PARENT:
             is_open &= confidence >= self.settings.floor
-        for at in np.flatnonzero(is_open.any(1)):
-            order = np.argsort(-confidence[at], kind="stable")
-            edges = ((rival, self._edge(scored, at, rival)) for rival in order[is_open[at, order]])
-            allowed = ((rival, edge) for rival, edge in edges if self._allows(edge))
-            for place, (rival, edge) in enumerate(islice(allowed, self.settings.rivals)):
-                chance = float(confidence[at, rival])
-                if place >= _MIN_RIVALS and chance < _FURTHER_RIVAL:
-                    break
-                rank = int(pools.ntn_rank[at, rival])
-                evidence = explainer.explain(pools.sources[at], pools.targets[at, rival], rank)
-                yield Proposal(self.lexicon.id, edge, "model", round(chance, 4), evidence)
+        places = np.argsort(np.argsort(np.where(is_open, -confidence, 1), kind="stable"))
+        chosen = np.nonzero(is_open & (places < self.settings.rivals + _SPARE_RIVALS))
+        columns = (
+            confidence[chosen],
+            np.full(len(chosen[0]), pools.family),
+            pools.sources[chosen[0]],
+            pools.targets[chosen],
+            scored.instance[chosen] > 0.5,
+            pools.ntn_rank[chosen],
+        )
+        return map(_Offer, *(column.tolist() for column in columns))
 
-    def _edge(self, scored: Scored, at: int, rival: int) -> Edge:
-        pools, synsets = scored.pools, self.space.synsets
-        is_instance = scored.instance[at, rival] > 0.5
-        kind = "instance_hypernym" if is_instance else self.space.families[pools.family]
-        return canonical(synsets[pools.sources[at]].id, kind, synsets[pools.targets[at, rival]].id)
+    def _choose(self, offers: list[_Offer], earlier: list[Proposal]) -> Iterator[Proposal]:
+        """Two synsets get one candidate between them: the likeliest type and direction."""
+        taken = {frozenset(each.edge[::2]) for each in earlier}
+        counts: Counter[tuple[int, int]] = Counter()
+        explainer = cache(lambda family: Explainer(self.scout, self.wordnet, family))
+        for offer in sorted(offers, reverse=True):
+            enough = self.settings.rivals if offer.confidence >= _FURTHER_RIVAL else _MIN_RIVALS
+            if counts[offer.family, offer.source] >= enough:
+                continue
+            edge = self._edge(offer)
+            if frozenset(edge[::2]) not in taken and self._allows(edge):
+                taken.add(frozenset(edge[::2]))
+                counts[offer.family, offer.source] += 1
+                why = explainer(offer.family).explain(offer.source, offer.target, offer.ntn_rank)
+                yield Proposal(self.lexicon.id, edge, "model", round(offer.confidence, 4), why)
+
+    def _edge(self, offer: _Offer) -> Edge:
+        synsets = self.space.synsets
+        kind = "instance_hypernym" if offer.is_instance else self.space.families[offer.family]
+        return canonical(synsets[offer.source].id, kind, synsets[offer.target].id)
 
     def _allows(self, edge: Edge) -> bool:
-        """Above a parent that was too general, any other is more so."""
         source, kind, target = edge
-        general = self._too_general.get(source, ()) if kind in PARENT_TYPES else ()
-        too_high = any(target in self.lexicon.known.ancestors(each) for each in general)
+        too_high = kind in PARENT_TYPES and target in self._too_high.get(source, ())
         return not too_high and self.lexicon.allows(edge)
-
-
-def _confidence(proposal: Proposal) -> float:
-    return proposal.confidence or 0.0

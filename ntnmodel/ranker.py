@@ -4,7 +4,7 @@ Rivals share one softmax with "none of these", so that a source with no right an
 gets no confident one.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,10 +12,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ntnmodel.stages import Report
+
 MIN_CASES = 100
 """With fewer pools that hold a right answer, a ranker would learn noise."""
 FOLDS = 3
-_HIDDEN, _BATCH, _EPOCHS, _MIN_STEPS, _RATE, _DECAY, _DROPOUT = 64, 64, 10, 400, 6e-3, 0.1, 0.0
+_HIDDEN, _BATCH, _EPOCHS, _MIN_STEPS, _RATE, _DECAY, _DROPOUT = 64, 64, 6, 300, 6e-3, 0.1, 0.25
 
 
 @dataclass
@@ -30,6 +32,21 @@ class Examples:
     fold: np.ndarray
 
 
+def fold_of(concepts: np.ndarray) -> np.ndarray:
+    """A concept is in the same fold in every language."""
+    return concepts % FOLDS
+
+
+def with_margins(
+    compared: list[np.ndarray], plain: list[np.ndarray], present: np.ndarray
+) -> np.ndarray:
+    """Stack features, and beside each `compared` one, how far it is behind the pool's best."""
+    table = np.concatenate([np.atleast_3d(each) for each in compared], axis=2, dtype=np.float32)
+    behind = table - table.max(1, keepdims=True, where=present[..., None], initial=-20)
+    others = (np.broadcast_to(each, (*present.shape, each.shape[2])) for each in plain)
+    return np.concatenate([table, behind, *others], axis=2, dtype=np.float32)
+
+
 class _Network(nn.Module):
     def __init__(self, features: int) -> None:
         super().__init__()
@@ -42,6 +59,9 @@ class _Network(nn.Module):
 
     def forward(self, features: Tensor, present: Tensor) -> tuple[Tensor, Tensor]:
         """Log-probabilities with "none" last, and each rival's logit of being an instance link."""
+        if self.training:
+            # One mask for a whole pool: rivals must stay comparable, and it is far cheaper.
+            features = features * functional.dropout(torch.ones_like(features[:, :1]), _DROPOUT)
         hidden = self.first(features).relu()
         weights = self.attention(hidden).masked_fill(~present[..., None], -1e4).softmax(1)
         pool = weights.mT @ hidden
@@ -65,18 +85,19 @@ class Ranker(nn.Module):
         self.register_buffer("spread", torch.ones(features))
 
     @classmethod
-    def fit(cls, examples: Examples, report: Callable[[float], None]) -> "Ranker | None":
+    def fit(cls, examples: Examples, report: Report) -> "Ranker | None":
         if examples.right.any(1).sum() < MIN_CASES:
             return None
         ranker = cls(examples.features.shape[2])
-        seen = torch.from_numpy(examples.features[examples.present])
+        step = 1 + len(examples.present) // 2000
+        seen = torch.from_numpy(examples.features[::step][examples.present[::step]])
         ranker.centre, ranker.spread = seen.mean(0), seen.std(0).clamp(min=0.05)
         features = ranker._standard(examples.features)
         for fold, network in enumerate(ranker.networks):
             pools = torch.from_numpy(np.flatnonzero(examples.fold != fold))
             for done in _train(network, features, examples, pools):
                 report((fold + done) / FOLDS)
-        return ranker
+        return ranker.eval()
 
     def _standard(self, features: np.ndarray) -> Tensor:
         return (torch.from_numpy(features) - self.centre).div_(self.spread).clamp_(-8, 8)

@@ -48,7 +48,7 @@ class Settings:
         4, "How many times a run from scratch trains on each relation.", min=1, max=200
     )
     dimension: int = _option(160, "The length of the NTN's entity vectors.", min=8, max=512)
-    slices: int = _option(4, "The number of slices in each relation's tensor.", min=1, max=16)
+    slices: int = _option(2, "The number of slices in each relation's tensor.", min=1, max=16)
     use_ntn: bool = _option(True, "Let the NTN find and score candidates.")
     use_evidence: bool = _option(
         True, "Let glosses, compounds, neighbours and twins find and score candidates."

@@ -28,12 +28,39 @@ class Surroundings:
         self.word_nodes = flip(self.node_words)
         rows = np.arange(len(view.node))
         self.membership = matrices.from_pairs(view.node, rows, (view.space.size, len(rows)))
+        places = flip(self.membership @ corpus.tables["senses"])
+        self.prominence = 1 / matrices.lookup(
+            places, matrices.row_numbers(self.word_nodes), self.word_nodes.indices
+        ).clip(1, 3)
+        """For each entry of `word_nodes`: a word means a synset less often if it is listed late."""
         self.tokens = matrices.binary(corpus.weighted)
         self.token_nodes = flip(self.tokens)
 
+    @cached_property
+    def traits(self) -> np.ndarray:
+        """Nodes by what is known of each, whatever the relation sought."""
+        view, corpus = self.view, self.corpus
+        instance = view.is_instance.astype(np.float32)
+        counted = view.children, view.descendants, view.ancestors, view.others
+        alike = self.twins, self.by_meaning, self.by_words
+        return np.column_stack(
+            [
+                *(np.log1p(matrices.degrees(matrix)) for matrix in counted),
+                matrices.degrees(view.parents) == 0,
+                view.is_bare,
+                view.members,
+                corpus.vectors.has_gloss,
+                corpus.spelling[corpus.first_row],
+                instance,
+                shares(view.children, 0.5) @ instance,
+                *(voters @ instance for voters in (*self.voters.values(), self.twins)),
+                *map(matrices.row_maxima, alike),
+            ]
+        ).astype(np.float32)
+
 
 class Signals:
-    """One family's signals. Each value is roughly a share or a chance, so that they can be summed."""
+    """One family's signals. Each value is roughly a share or a chance, so they can be summed."""
 
     def __init__(self, around: Surroundings, family: int) -> None:
         self.around, self.view, self.family = around, around.view, family
@@ -59,6 +86,12 @@ class Signals:
             "twin target": (related[nodes] + twins) @ self._twin_of,
         }
 
+    @cached_property
+    def leads(self) -> Sparse:
+        """The sum of the leading signals, for every node under review."""
+        nodes = np.unique(self.view.node[self.view.space.is_reviewed])
+        return self.around.corpus.spread(nodes, above(sum(self.leading(nodes).values()), 0.02))
+
     def supporting(self, nodes: np.ndarray) -> dict[str, Sparse]:
         around, view, related = self.around, self.view, self.related
         parents, others = shares(view.parents[nodes]), shares(view.others[nodes], 1)
@@ -77,6 +110,8 @@ class Signals:
             signals["children's glosses"] = children @ self.mentioned["gloss"] @ self._likely_senses
             signals["children's neighbours"] = children @ around.voters["words"] @ related
             signals["related"] = others
+            for kind in ("gloss", "lemma"):
+                signals[f"same {kind} word"] = self.mentioned[kind][nodes] @ self._word_votes[kind]
             signals["twin itself"] = around.twins[nodes]
             signals["twin's grandparent"] = around.twins[nodes] @ related @ related
         else:
@@ -92,11 +127,8 @@ class Signals:
         senses = self.around.word_nodes
         rows, nodes = matrices.row_numbers(senses), senses.indices
         mentioned = flip(matrices.binary(self.mentioned["gloss"] + self.mentioned["lemma"]))
-        weights = (
-            matrices.lookup(mentioned @ self.related, rows, nodes)
-            + 0.05
-            + 0.15 * np.log1p(self.uses[nodes])
-        )
+        usual = (0.05 + 0.15 * np.log1p(self.uses[nodes])) * self.around.prominence
+        weights = matrices.lookup(mentioned @ self.related, rows, nodes) + usual
         groups = rows.astype(int) * (OTHER_POS + 1) + self.view.space.node_pos[nodes]
         weights = weights / (np.bincount(groups, weights)[groups] + 0.05)
         return above(matrices.from_pairs(rows, nodes, senses.shape, weights), _FAINT)
@@ -108,7 +140,7 @@ class Signals:
 
     @cached_property
     def _fellows(self) -> Sparse:
-        """Siblings share a parent. Where the parent is what is sought, any other relation counts."""
+        """Siblings share a parent. Where that is what is sought, any other relation counts."""
         return shares(self.view.others if self.family == PARENT else self.view.parents)
 
     @cached_property
@@ -118,6 +150,14 @@ class Signals:
     @cached_property
     def _token_votes(self) -> Sparse:
         return above(shares(self.around.token_nodes, 2) @ self.related, 0.01)
+
+    @cached_property
+    def _word_votes(self) -> dict[str, Sparse]:
+        """Words by nodes: the targets of those who mention a word, whether or not it names them."""
+        return {
+            kind: above(shares(flip(self.mentioned[kind]), 0.3) @ self.related, 0.01)
+            for kind in ("gloss", "lemma")
+        }
 
     @cached_property
     def _together(self) -> Sparse:

@@ -22,7 +22,7 @@ from ntnmodel.settings import Settings
 from ntnmodel.tensorfiles import Arrays, UnreadableError
 
 MODEL_FILE, RECORD_FILE = "model.safetensors", "evaluation.safetensors"
-DESIGN = 1
+DESIGN = 2
 """Raise this when the features or the networks change, so that older weights are not reused."""
 _RANKERS = "twins", "parents", "others"
 _NOT_LEARNED = "floor", "rivals", "warm_start"
@@ -97,7 +97,7 @@ class Saved:
                     else Ranker(len(arrays["centre"]))
                 )
                 module.load_state_dict({key: torch.tensor(array) for key, array in arrays.items()})
-                setattr(model, name, module)
+                setattr(model, name, module.eval())
         return model
 
 

@@ -1,6 +1,5 @@
 """Encodings, brought into one space for all languages."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from torch.nn import functional
 from ntnmodel import encoder, matrices, words
 from ntnmodel.settings import Settings
 from ntnmodel.space import Space
+from ntnmodel.stages import Report
 from ntnmodel.tensorfiles import Arrays
 from ntnmodel.training import by_relation
 
@@ -29,9 +29,7 @@ class Encodings:
     """The node of each gloss."""
 
 
-def encode(
-    space: Space, settings: Settings, cache: Path, report: Callable[[float], None]
-) -> Encodings:
+def encode(space: Space, settings: Settings, cache: Path, report: Report) -> Encodings:
     """All lemmas, and one gloss for each concept that a reviewed wordnet has."""
     glosses = [words.gloss_text(synset) for synset in space.synsets]
     wanted = np.isin(space.concept, space.concept[space.is_reviewed])
@@ -42,6 +40,7 @@ def encode(
     raw = encoder.encode(texts, settings.encoder, settings.encoder_layers, cache, report)
     count = len(space.synsets)
     lemmas = _centre(raw[:count], space.language)
+    lemmas[[not text for text in texts[:count]]] = 0
     return Encodings(lemmas, _centre(raw[count:], space.language[rows]), glossed)
 
 
@@ -55,7 +54,7 @@ def _centre(raw: np.ndarray, languages: np.ndarray) -> np.ndarray:
 
 
 def fit_maps(space: Space, encodings: Encodings) -> Arrays:
-    """A whitening for all text, and from it one map per language that brings linked synsets close."""
+    """A whitening for all text, and from it a map per language that aligns linked synsets."""
     sample = encodings.lemmas[:: 1 + len(encodings.lemmas) // 50_000]
     variances, axes = np.linalg.eigh(sample.T @ sample / len(sample))
     whitening = (axes / np.sqrt(variances.clip(0) + 0.3 * variances.mean() + 1e-9))[:, -WIDTH:]

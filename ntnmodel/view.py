@@ -25,6 +25,7 @@ class View:
         self.children = matrices.flip(self.parents)
         self.columns, self.lift = cache(self._columns), cache(self._lift)
         self.implied, self.local_parents = cache(self._implied), cache(self._local_parents)
+        self.local_ancestors = cache(self._local_ancestors)
 
     @classmethod
     def whole(cls, space: Space, accepted: Edges | None = None) -> "View":
@@ -104,6 +105,9 @@ class View:
 
     def _local_parents(self, wordnet: int) -> Sparse:
         return self.answers(wordnet, PARENT, self.space.rows[wordnet])
+
+    def _local_ancestors(self, wordnet: int) -> Sparse:
+        return matrices.tidy(self.ancestors[self.nodes_of(wordnet)] @ self.columns(wordnet))
 
     def answers(self, wordnet: int, family: int, rows: np.ndarray) -> Sparse:
         """The targets that this view gives synset `rows`: known, copied or bridged."""

@@ -44,7 +44,9 @@ class World:
         self.instances = set(self.leaves[::5])
 
     def truth(self, language):
-        kinds = {at: "instance_hypernym" if at in self.instances else "hypernym" for at in self.parent}
+        kinds = {
+            at: "instance_hypernym" if at in self.instances else "hypernym" for at in self.parent
+        }
         return [
             *((f"{language}{a}", kinds[a], f"{language}{b}") for a, b in self.parent.items()),
             *((f"{language}{a}", "holo_part", f"{language}{b}") for a, b in self.whole.items()),

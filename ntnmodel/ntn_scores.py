@@ -1,0 +1,48 @@
+"""What the NTN thinks of a wordnet's synsets as targets for some sources."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ntnmodel import matrices
+from ntnmodel.matrices import Sparse
+from ntnmodel.ntn import Query
+
+_RULED_OUT, _QUERIES = -1e4, 128
+
+
+class NtnScores:
+    def __init__(
+        self,
+        query: Query,
+        tails: Tensor,
+        pos: np.ndarray,
+        eligible: np.ndarray,
+        ruled_out: Sparse,
+        size: int,
+    ) -> None:
+        """Search each source's `size` best among eligible[its part of speech], less `ruled_out`."""
+        self._query, self._tails = query, tails
+        columns = np.zeros((len(pos), size), int)
+        self._top = np.full((len(pos), size), _RULED_OUT, np.float32)
+        for kind in np.unique(pos):
+            group, among = np.flatnonzero(pos == kind), np.flatnonzero(eligible[kind])
+            chosen, out, count = tails[among], ruled_out[:, among], min(size, len(among))
+            for part in np.array_split(group, -(-len(group) // _QUERIES)) if count else ():
+                scores = query.select(part).score_all(chosen)
+                scores[out[part].nonzero()] = _RULED_OUT
+                values, places = scores.contiguous().topk(count)
+                self._top[part, :count] = values.cpu().numpy()
+                columns[part, :count] = among[places.cpu().numpy()]
+        self._total = np.logaddexp.reduce(self._top, axis=1, keepdims=True)
+        chances = np.exp(self._top - self._total) * (self._top > _RULED_OUT)
+        self.best = matrices.from_columns(columns, chances, len(tails))
+        """Sources by columns: a softmax over each source's best."""
+
+    def of(self, columns: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
+        """The rank of these targets (0 beyond the best), and the NTN's features."""
+        with torch.no_grad():
+            scores = self._query.score_each(self._tails[columns]).cpu().numpy()
+        rank = 1 + (self._top[:, None, :] > scores[..., None] + 1e-3).sum(2)
+        relative = (scores - self._total).clip(-15, 0)
+        return np.where(rank > self._top.shape[1], 0, rank), [scores / 3, relative, -np.log(rank)]
