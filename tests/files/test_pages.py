@@ -108,7 +108,7 @@ def test_the_candidate_sheet_follows_the_filters(arabic, lexicographer, client, 
 
 
 def test_sheets_need_a_role_in_the_wordnet(arabic, wordnet, client):
-    client.force_login(person("rita", "lexicographer", wordnet))
+    client.force_login(person("outsider", "lexicographer", wordnet))
     names = ["", "candidates.csv", "verdicts.xlsx"]
     assert {client.get(f"/w/test-ar/sheets/{name}").status_code for name in names} == {403}
     assert {client.get(f"/w/zoo/sheets/{name}").status_code for name in names} == {200}

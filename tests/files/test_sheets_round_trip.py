@@ -121,7 +121,10 @@ def test_the_command_fails_on_a_bad_row_but_not_on_a_moot_one(arabic, lexicograp
 
 def test_rows_of_a_wordnet_in_which_one_has_no_role_are_refused(arabic, wordnet, take_in):
     sheet = f"{HEADER}test-ar,{','.join(DOG)},accept\nzoo,{','.join(CAT)},accept\n"
-    assert fates(take_in(sheet, person("rita", "lexicographer", wordnet))) == ["bad", "recorded"]
+    assert fates(take_in(sheet, person("outsider", "lexicographer", wordnet))) == [
+        "bad",
+        "recorded",
+    ]
 
 
 def test_a_sheet_from_before_a_new_release_cannot_judge_another_concept(wordnet, take_in):

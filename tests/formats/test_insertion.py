@@ -16,9 +16,9 @@ from ntnmodel.rules import Graph
 from tests.formats.samples import AWN, LMF, dtd_errors, loaded_by_wn, read
 from tests.support import shared
 
-CAT = Addition(("cat", "hypernym", "animal"), "Layla", "2026-05-01", "LexReview run 3")
+CAT = Addition(("cat", "hypernym", "animal"), "reviewer", "2026-05-01", "LexReview run 3")
 POODLE = Addition(("poodle", "hypernym", "dog"))
-BY = 'dc:contributor="Layla" dc:date="2026-05-01" dc:source="LexReview run 3"'
+BY = 'dc:contributor="reviewer" dc:date="2026-05-01" dc:source="LexReview run 3"'
 
 
 def with_(text, *additions, dialect="lmf"):
@@ -78,9 +78,9 @@ def test_a_missing_namespace_is_declared_as_the_version_wants_it(doctype, namesp
 
 
 def test_awn_is_written_in_its_own_dialect():
-    wolf = Addition(("*i}b_n1AR", "instance_hypernym", ">asad_n1AR"), "Layla")
+    wolf = Addition(("*i}b_n1AR", "instance_hypernym", ">asad_n1AR"), "reviewer")
     result = with_(AWN, wolf, dialect="awn")
-    meta = '<Meta author="Layla"/></SynsetRelation>'
+    meta = '<Meta author="reviewer"/></SynsetRelation>'
     assert (
         '\t\t<Synset id="*i}b_n1AR">\n\t\t\t<SynsetRelations>\n'
         f'\t\t\t\t<SynsetRelation relType="isInstance" targets="&gt;asad_n1AR">{meta}\n'
@@ -124,7 +124,7 @@ def test_what_the_file_states_from_either_end_is_not_written_again():
 @pytest.mark.parametrize(
     ("old", "new", "codes"),
     [
-        ("Layla", "L & L", {"well_formed"}),
+        ("reviewer", "L & L", {"well_formed"}),
         ('"hyponym" target="cat"', '"also" target="cat"', {"wn_validate"}),
         ('target="cat"', 'target="lion"', {"dtd", "wn_validate"}),
         ("<Example>Die", "<Definition/><Example>Die", {"dtd"}),
@@ -195,7 +195,7 @@ def test_published_files_get_no_new_dtd_error(name, version):
     data = shared(f"data/wn-lmf/samples/{name}").read_bytes()
     data = gzip.decompress(data) if name.endswith(".gz") else data
     [first, *others] = (synset.id for synset in read(data)[0].synsets[:20])
-    additions = [Addition((other, "holo_member", first), "Layla") for other in others]
+    additions = [Addition((other, "holo_member", first), "reviewer") for other in others]
     output = insert(Document(data, "lmf"), additions).data
     assert dtd_errors(output, version) == dtd_errors(data, version)
     assert {addition.edge for addition in additions} <= set(read(output)[0].relations)

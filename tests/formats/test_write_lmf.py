@@ -12,7 +12,7 @@ from lexreview.formats.validation import check_extension
 from ntnmodel.relations import TYPES, canonical
 from tests.formats.samples import AWN, LMF, TAB, dtd_errors, loaded_by_wn, read
 
-CAT = Addition(("cat", "hypernym", "animal"), "Layla", "2026-05-01", "LexReview run 3")
+CAT = Addition(("cat", "hypernym", "animal"), "reviewer", "2026-05-01", "LexReview run 3")
 
 
 def test_a_tab_file_becomes_valid_lmf_that_reads_back_the_same():
@@ -52,7 +52,7 @@ def test_wn_loads_an_extension_on_its_base_and_shows_it_from_both_ends():
         zoo = wn.Wordnet("zoo zoo-lexreview")
         [relation] = zoo.synset("cat").relations(data=True)
         assert (relation.name, relation.target_id) == ("hypernym", "animal")
-        assert relation.metadata()["contributor"] == "Layla"
+        assert relation.metadata()["contributor"] == "reviewer"
         assert {child.id for child in zoo.synset("animal").hyponyms()} == {"dog", "cat"}
         assert {(x.license, x.citation) for x in zoo.lexicons()} == {("CC0", "Zoo 1")}
     assert dtd_errors(data) == []
