@@ -15,7 +15,7 @@ from lexreview.errors import Refusal
 from lexreview.review import statuses
 from lexreview.review.choices import Origin, Outcome, Status
 from lexreview.review.known import known_relations
-from lexreview.review.locking import live_batch, locked
+from lexreview.review.locking import as_it_is_now, live_batch, locked
 from lexreview.review.models import Batch, Candidate, Decision, candidate_key
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.synsets import parts_of_speech
@@ -39,7 +39,7 @@ def stage_batch(
     floor: float | None = None,
 ) -> Batch:
     """Write proposals for `wordnet.release`, best first. A batch with no floor is unscored."""
-    now = Wordnet.objects.select_related("reference").get(pk=wordnet.pk)
+    now = as_it_is_now(wordnet)
     batch = Batch.objects.create(
         wordnet=wordnet,
         release_id=wordnet.current_release_id,

@@ -20,6 +20,11 @@ def locked(wordnet: Wordnet) -> Iterator[Wordnet]:
         yield rows.select_related("reference").get(pk=wordnet.pk)
 
 
+def as_it_is_now(wordnet: Wordnet) -> Wordnet:
+    """Without the lock, for work that changes nothing that others can see."""
+    return Wordnet.objects.select_related("reference").get(pk=wordnet.pk)
+
+
 def live_batch(wordnet: Wordnet) -> Batch | None:
     """The batch published last for the current release: an older release's ids may mislead."""
     batches = Batch.objects.filter(wordnet=wordnet, release=wordnet.release_id)

@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 
 from django.db.models import QuerySet
@@ -12,7 +13,7 @@ from lexreview.errors import Refusal
 from lexreview.review.choices import Answer
 from lexreview.review.decisions import recompute_decisions
 from lexreview.review.entries import Checker, Entry
-from lexreview.review.locking import locked
+from lexreview.review.locking import as_it_is_now, locked
 from lexreview.review.models import Decision, Verdict
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Role, Wordnet
@@ -72,7 +73,8 @@ def record_verdicts(
     """
     require_role(user, wordnet, Role.ADJUDICATOR if is_final else Role.LEXICOGRAPHER)
     receipt = Receipt(action or uuid.uuid4())
-    with locked(wordnet) as current:
+    # The preview of a long sheet must not make other people's verdicts wait.
+    with nullcontext(as_it_is_now(wordnet)) if dry_run else locked(wordnet) as current:
         if earlier := list(verdicts_of_action(user, receipt.action).filter(wordnet=wordnet)):
             receipt.repeated = dict(enumerate(earlier))
             return receipt
