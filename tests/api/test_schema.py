@@ -6,6 +6,7 @@ import sys
 import pytest
 import schemathesis
 from django.core import signals
+from django.core.cache import cache
 from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections
@@ -77,6 +78,7 @@ def test_schemathesis_finds_no_server_error_and_no_response_outside_the_schema(
             if response.status_code < 300:
                 succeeded.add(case.operation.label)
 
+        cache.clear()  # Many examples would reach the rate limit.
         try_case()
     assert {operation.label for operation in operations} == succeeded
 

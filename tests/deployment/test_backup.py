@@ -68,7 +68,7 @@ def test_a_site_moves_to_postgresql_and_to_sqlite_with_the_same_rows_and_export(
         return list(map(json.loads, members(path)["tables/review_verdict.jsonl"].splitlines()))
 
     on_postgres, on_sqlite = machine(DATABASE_URL=postgres_url), machine()
-    assert "4 verdicts" in on_postgres.command("restore", backup).stdout
+    assert "verdicts: 4" in on_postgres.command("restore", backup).stdout
     on_postgres.command("backup", "-o", tmp_path / "again.zip")
     on_sqlite.command("restore", tmp_path / "again.zip")
     on_sqlite.command("export_lmf", "test-ar", "-o", tmp_path / "export.xml")

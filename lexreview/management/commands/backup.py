@@ -16,7 +16,9 @@ class Command(LexReviewCommand):
     def handle(self, output: Path, replace: bool, **options: Any) -> None:
         with progress_bars() as progress:
             rows = write_backup(output, progress, replace=replace)
-        self.stdout.write(f"{output}: {summary(rows)}, {output.stat().st_size / 1e6:.1f} MB")
+        self.stdout.write(
+            f"Wrote {output}, {output.stat().st_size / 1e6:.1f} MB ({summary(rows)})."
+        )
 
 
 def summary(rows: dict[str, int]) -> str:
@@ -25,4 +27,4 @@ def summary(rows: dict[str, int]) -> str:
         "people": "accounts_user",
         "verdicts": "review_verdict",
     }
-    return ", ".join(f"{rows[table]:,} {name}" for name, table in tables.items())
+    return ", ".join(f"{name}: {rows[table]:,}" for name, table in tables.items())

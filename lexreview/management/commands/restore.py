@@ -23,4 +23,4 @@ class Command(LexReviewCommand):
             rows, replaced = restore_backup(file, progress, replace=replace)
         if replaced:
             self.stdout.write(f"What was there before is in {replaced}")
-        self.stdout.write(f"Restored {summary(rows)}.")
+        self.stdout.write(f"Restored {file} ({summary(rows)}).")
