@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.formats import number_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -65,11 +65,7 @@ def count(number: int) -> str:
 
 @register.simple_tag(takes_context=True)
 def nav_link(context: template.RequestContext, name: str, label: str, *arguments: str) -> str:
-    try:
-        url = reverse(name, args=arguments)
-    except NoReverseMatch:
-        return ""
-    path = context.request.path
+    url, path = reverse(name, args=arguments), context.request.path
     is_current = path == url or (url != "/" and path.startswith(url))
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, str(is_current).lower(), label)
 

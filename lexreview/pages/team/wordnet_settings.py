@@ -61,7 +61,9 @@ class QuorumForm(SettingForm):
     )
     share = forms.IntegerField(
         label=_("On this share of the candidates (%)"),
-        help_text=_("A fixed random sample; the rest need one. 10% is enough to watch agreement."),
+        help_text=_(
+            "A fixed random sample; the rest need one. A tenth shows how well people agree."
+        ),
         min_value=1,
         max_value=100,
     )
