@@ -15,7 +15,9 @@ def last_action(user: User, wordnet: Wordnet) -> Verdict | Mark | None:
     """The person's latest verdict or mark in the wordnet that still stands."""
     verdict = Verdict.objects.standing().filter(user=user, wordnet=wordnet).order_by("-pk").first()
     mark = wordnet.marks.filter(user=user, withdrawn_at=None).order_by("-pk").first()
-    return max(filter(None, (verdict, mark)), key=lambda done: done.created_at, default=None)
+    if verdict and mark:
+        return verdict if verdict.created_at > mark.created_at else mark
+    return verdict or mark
 
 
 @transaction.atomic

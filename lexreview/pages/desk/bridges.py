@@ -4,7 +4,7 @@ import uuid
 from collections import defaultdict
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
@@ -60,7 +60,7 @@ def _bundles(wordnet: Wordnet, group: BridgeGroup) -> list[dict[str, Any]]:
 
 
 @require_GET
-def download(request: Request, key: str, extension: str) -> HttpResponse:
+def download(request: Request, key: str, extension: str) -> FileResponse:
     wordnet = wordnet_for(request, key)
     groups = missing_concepts(wordnet)
     missing = reference_synsets(wordnet, (group.concept for group in groups))

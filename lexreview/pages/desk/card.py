@@ -72,7 +72,7 @@ class Panel:
 
     def _ask(self, language: str, source: SafeString, target: SafeString) -> Question:
         code = short_code(language)
-        code = code if code in dict(settings.LANGUAGES) else translation.get_language()
+        code = code if code in dict(settings.LANGUAGES) else str(translation.get_language())
         with translation.override(code):
             pattern = translation.gettext(
                 words_for(self.candidate.type, self.source.synset.pos).question

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
@@ -39,7 +39,7 @@ def flags(request: Request, key: str) -> HttpResponse:
 
 
 @require_GET
-def download(request: Request, key: str, extension: str) -> HttpResponse:
+def download(request: Request, key: str, extension: str) -> FileResponse:
     wordnet = wordnet_for(request, key)
     rows = [
         (

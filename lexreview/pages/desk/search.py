@@ -33,7 +33,7 @@ def pick(request: Request, key: str) -> HttpResponse:
 
 def _hits(wordnets: list[Wordnet], query: str, limit: int = 30) -> list[Profile]:
     found = search_synsets(wordnets, query, limit)
-    profiles = {}
+    profiles: dict[int, Profile] = {}
     for wordnet in wordnets:
         if keys := [synset.key for synset in found if synset.release_id == wordnet.release_id]:
             profiles |= {p.synset.pk: p for p in profiles_of(wordnet, keys).values()}
