@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
 
-from lexreview.review.choices import Status
+from lexreview.review.choices import Outcome, Status
 from lexreview.review.known import known_relations
 from lexreview.review.locking import live_batch
-from lexreview.review.models import Batch, Candidate
+from lexreview.review.models import Batch, Candidate, Decision
 from lexreview.wordnets.models import Wordnet
 from ntnmodel.relations import PARENT_TYPES
 
@@ -52,7 +52,10 @@ def filter_batch(wordnet: Wordnet, batch: Batch, filters: Filters) -> QuerySet[C
         kinds = PARENT_TYPES if filters.relation == ANY_PARENT else [filters.relation]
         found = found.filter(type__in=kinds)
     if filters.min_confidence is None:
-        found = found.filter(Q(confidence__gte=batch.floor) | Q(confidence=None) | Q(rank=0))
+        # Whatever its confidence, one that awaits a second opinion or came back by undo is asked.
+        pending = Decision.objects.filter(wordnet=wordnet, outcome=Outcome.PENDING)
+        is_wanted = Q(rank=0) | Q(key__in=pending.values("key"))
+        found = found.filter(Q(confidence__gte=batch.floor) | Q(confidence=None) | is_wanted)
     elif filters.min_confidence > 0:
         found = found.filter(confidence__gte=filters.min_confidence)
     if filters.max_confidence is not None:

@@ -91,11 +91,14 @@ def clear_skips(user: User, wordnet: Wordnet, keys: Iterable[str] | None = None)
 
 def unanswered_by(user: User, wordnet: Wordnet) -> Q:
     """Leaves out open candidates that `user` has judged, or whose rival they have accepted."""
-    if not Decision.objects.filter(wordnet=wordnet, outcome=Outcome.PENDING).exists():
+    pending = Decision.objects.filter(wordnet=wordnet, outcome=Outcome.PENDING)
+    if not pending.exists():
         return Q()  # Every verdict has decided its candidate.
     own = Verdict.objects.standing().filter(user=user, source=OuterRef("source"), wordnet=wordnet)
     chose_parent = own.filter(answer=Answer.ACCEPT, type__in=PARENT_TYPES)
-    is_rival = Q(origin=Origin.MODEL, type__in=PARENT_TYPES)
+    # A rival that someone else chose is still asked, or the disagreement would never come out.
+    is_judged = Exists(pending.filter(key=OuterRef("key")))
+    is_rival = Q(~is_judged, origin=Origin.MODEL, type__in=PARENT_TYPES)
     return Q(~Exists(own.filter(key=OuterRef("key"))), ~(is_rival & Exists(chose_parent)))
 
 

@@ -61,6 +61,18 @@ def test_nobody_is_asked_twice_while_a_second_opinion_is_awaited(arabic, lexicog
     assert dealt(colleague, arabic, synset="ar-school") == SCHOOL
 
 
+def test_two_people_who_chose_different_rivals_are_each_asked_the_others(
+    arabic, lexicographer, colleague
+):
+    Wordnet.objects.update(quorum=2)
+    judge(lexicographer, arabic, SCHOOL)
+    judge(colleague, arabic, SCHOOL_HOUSE)
+    for user, theirs in [(colleague, SCHOOL), (lexicographer, SCHOOL_HOUSE)]:
+        card = next_card(user, arabic, Filters(synset="ar-school"))
+        assert [rival.edge for rival in card.rivals] == [theirs]
+        judge(user, arabic, theirs, "reject")
+
+
 def test_a_skipped_card_goes_to_others_and_can_be_brought_back(arabic, lexicographer, colleague):
     skip_candidates(lexicographer, arabic, [candidate_key(arabic, DOOR)])
     assert next_card(lexicographer, arabic, Filters(relation="holo_part")).skipped == 1
