@@ -6,9 +6,13 @@ import numpy as np
 from scipy import optimize, sparse
 from scipy.special import expit, logit
 
-_CEILING = 0.95
+_CEILING = 0.9
 _ANCHOR_TRUTH = 0.75
 """Of the very best candidates that turn out not to be hidden ones, the share taken to be right."""
+_LEAST_LACKING = 1.0
+"""Files mark the obvious cases and pass over the rest, so the anchor alone understates the lack."""
+_VERB_ANCHOR_TRUTH = 0.6
+"""Of the verbs with no parent that look least like roots, the share taken to need one."""
 
 
 def log_odds(chances: np.ndarray) -> np.ndarray:
@@ -40,7 +44,9 @@ class Calibration:
     """See `fit_rootedness`. Empty where there were too few verbs to fit it."""
     verbs_with_parent: float = 1.0
     anchors: dict[str, float] = field(default_factory=dict)
-    """Per relation type, see `anchor`. Types that are not here are not proposed."""
+    """Per relation type, see `anchor`."""
+    through_twins: list[str] = field(default_factory=list)
+    """Types that are proposed only for bare synsets, whose twins have them."""
 
     def parent(self, chances: np.ndarray) -> np.ndarray:
         return expit(self.slope * log_odds(chances) + self.intercept)
@@ -54,34 +60,29 @@ class Calibration:
         """The chance that a verb with no parent has lost one, and is not rightly a root."""
         if not self.rootedness:
             return np.full(len(traits), self.verbs_with_parent)
-        lost, bias, *weights = self.rootedness
-        return expit(lost - bias - traits @ weights)
+        least, *weights = self.rootedness
+        return _VERB_ANCHOR_TRUTH * np.exp(least - traits @ weights).clip(0.2, 1)
 
     def fit_rootedness(self, orphans: np.ndarray, hidden: np.ndarray) -> None:
         """Real orphans are a mixture of roots and of verbs like those whose parent we hid.
 
-        So the odds that a verb is a real orphan are a constant, for the second kind, plus a term
-        that grows with how much it looks like a root. The constant's share is the chance sought.
+        The odds that a verb is a real orphan are thus a constant for the second kind, plus more
+        the more it looks like a root. The constant is read off the least root-like verbs.
         """
         if min(len(orphans), len(hidden)) < 30:
             return
         traits = np.vstack([orphans, hidden])
         is_real = np.arange(len(traits)) < len(orphans)
-        start = np.zeros(2 + traits.shape[1])
-        start[0] = -7  # Until the data show otherwise, no verb has lost its parent.
-
-        def cost(point: np.ndarray) -> float:
-            odds = np.logaddexp(point[0], point[1] + traits @ point[2:])
-            return (np.logaddexp(0, odds) - is_real * odds).sum() + (
-                (point - start) ** 2
-            ).sum() / 20
-
-        bounds = [(None, None)] * 2 + [(0, None)] * traits.shape[1]
-        self.rootedness = optimize.minimize(cost, start / 3, bounds=bounds).x.tolist()
+        design = np.column_stack([np.full(len(traits), 5), traits])
+        weights = fit_shift(design, is_real, np.zeros(len(traits)))[1:].clip(0)
+        self.rootedness = [float(np.quantile(hidden @ weights, 0.25)), *weights.tolist()]
 
     def other(self, kind: str, chances: np.ndarray) -> np.ndarray:
         """For a relation that most synsets rightly lack. See `anchor`."""
-        scaled = _ANCHOR_TRUTH * np.exp(log_odds(chances) - log_odds(np.array(self.anchors[kind])))
+        if kind not in self.anchors:
+            return np.zeros_like(chances)
+        lacking = max(_ANCHOR_TRUTH * (1 - self.anchors[kind]) / self.anchors[kind], _LEAST_LACKING)
+        scaled = lacking * np.exp(log_odds(chances))
         return _CEILING * np.tanh(scaled / _CEILING)
 
 

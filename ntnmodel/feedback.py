@@ -1,7 +1,7 @@
 """What decisions teach: triples for the NTN, and a correction to the ranker's log-odds."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -96,8 +96,7 @@ class Lessons:
         return np.minimum(odds, 5) + REJECTED_ELSEWHERE * elsewhere
 
 
-@dataclass
-class _Rows:
+class _Rows(NamedTuple):
     features: np.ndarray
     groups: np.ndarray
     prior: np.ndarray
@@ -107,6 +106,7 @@ class _Rows:
         pools, (at, _) = scored.pools, np.nonzero(wanted)
         sources, targets = view.node[pools.sources[at]], view.node[pools.targets[wanted]]
         family = np.full(len(at), pools.family)
+        # Each group is one number, made of its parts as digits are.
         kind = (family * 8 + view.space.node_pos[sources]) * 2 + view.is_bare[sources]
         size = view.space.size
         groups = [
@@ -138,19 +138,13 @@ class Correction:
         for scored in decided:
             accepted = lessons.among(lessons.accepted, scored)
             wanted = accepted | lessons.among(lessons.refused, scored)
-            wanted &= ~view.space.for_evaluation(
-                scored.pools.sources[:, None], scored.pools.targets
-            )
+            pools = scored.pools
+            wanted &= ~view.space.for_evaluation(pools.sources[:, None], pools.targets)
             parts.append(_Rows.of(scored, view, lessons.prior(scored, view), wanted))
             right.append(accepted[wanted])
         self.count = sum(map(len, right))
         if self.count:
-            rows = _Rows(
-                *(
-                    np.concatenate([getattr(part, name) for part in parts])
-                    for name in ("features", "groups", "prior")
-                )
-            )
+            rows = _Rows(*map(np.concatenate, zip(*parts, strict=True)))
             self._centre, self._spread = rows.features.mean(0), rows.features.std(0) + 0.3
             self._range = rows.prior.min(), rows.prior.max()
             self._keys = np.unique(rows.groups)

@@ -111,21 +111,28 @@ def _choose_types(model: Model, scout: Scout, pools: list[Pools], examples: Exam
     usual = examples.present & ~np.vstack([has_bare_end(scout, each) for each in pools])
     families = np.concatenate([np.full(len(each.sources), each.family) for each in pools])
     all_hits, all_best = anchor(chances[usual], examples.right[usual])
+    pooled = (all_hits + 1) / (all_best + 2)
     for family, kind in enumerate(scout.space.families[1:], 1):
-        own = usual & (families == family)[:, None]
-        found = examples.right[own].sum()
-        hits, best = anchor(chances[own], examples.right[own])
-        if found < _MIN_FOUND:
-            model.notes.append(f"{kind} is left out: only {found} hidden ones were found again.")
-        elif hits < _MIN_PRECISION * best:
-            model.notes.append(
-                f"{kind} is left out: of its {best} best held-out candidates, {hits} were right."
-            )
+        own = examples.present & (families == family)[:, None]
+        fault = _fault(chances[own & usual], examples.right[own & usual])
+        if not fault:
+            hits, best = anchor(chances[own & usual], examples.right[own & usual])
+            # A hard type's low precision must not be read as many missing relations.
+            shrunk = (hits + _POOLED_WEIGHT * pooled) / (best + _POOLED_WEIGHT)
+            model.calibration.anchors[kind] = max(pooled, shrunk)
+        elif _fault(chances[own & ~usual], examples.right[own & ~usual]):
+            model.notes.append(f"{kind} is left out: {fault}.")
         else:
-            pooled = (all_hits + 1) / (all_best + 2)
-            model.calibration.anchors[kind] = max(
-                pooled, (hits + _POOLED_WEIGHT * pooled) / (best + _POOLED_WEIGHT)
-            )
+            model.calibration.through_twins.append(kind)
+            model.notes.append(f"{kind} is left out, except for synsets with no ILI: {fault}.")
+
+
+def _fault(chances: np.ndarray, right: np.ndarray) -> str:
+    if right.sum() < _MIN_FOUND:
+        return f"only {right.sum()} hidden ones were found again"
+    hits, best = anchor(chances, right)
+    poor = hits < _MIN_PRECISION * best
+    return f"of its {best} best held-out candidates, {hits} were right" if poor else ""
 
 
 def _examples(scout: Scout, truth: View, pools: list[Pools]) -> Examples | None:

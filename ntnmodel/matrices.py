@@ -80,6 +80,10 @@ def without(matrix: Sparse, other: Sparse) -> Sparse:
     return keep(matrix, lookup(other, row_numbers(matrix), matrix.indices) == 0)
 
 
+def within(matrix: Sparse, other: Sparse) -> Sparse:
+    return keep(matrix, lookup(other, row_numbers(matrix), matrix.indices) > 0)
+
+
 def scale_rows(matrix: Sparse, factors: np.ndarray) -> Sparse:
     data = matrix.data * np.repeat(factors.astype(np.float32), degrees(matrix))
     return Sparse((data, matrix.indices.copy(), matrix.indptr), matrix.shape)

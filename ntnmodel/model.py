@@ -34,7 +34,8 @@ class Model:
 
     def families(self, names: list[str]) -> list[int]:
         """Those that it proposes."""
-        return [PARENT, *(at for at, name in enumerate(names) if name in self.calibration.anchors)]
+        kept = {*self.calibration.anchors, *self.calibration.through_twins}
+        return [PARENT, *(at for at, name in enumerate(names) if name in kept)]
 
     def score(self, scout: Scout, pools: Pools) -> Scored:
         if pools.family != PARENT:
@@ -45,7 +46,7 @@ class Model:
         else:
             chances = pools.merit**2 / ((pools.merit**2).sum(1, keepdims=True) + 1.25)
             instance = _instance_share(scout)[scout.view.node[pools.targets]]
-        needs_parent = self._needs_parent(scout, pools.sources, chances)
+        needs_parent = self._needs_parent(scout, pools, chances)
         return Scored(pools, chances, chances * needs_parent[:, None], instance)
 
     def _score_other(self, scout: Scout, pools: Pools) -> Scored:
@@ -60,23 +61,32 @@ class Model:
         if_lost = chances / (chances.sum(1, keepdims=True) + 1e-9)
         return Scored(pools, if_lost, confidence, np.zeros_like(chances))
 
-    def _needs_parent(self, scout: Scout, sources: np.ndarray, chances: np.ndarray) -> np.ndarray:
-        view, pos = scout.view, scout.space.pos[sources]
-        below = matrices.degrees(view.descendants)
-        # The head of the largest tree of nouns is their root.
-        nouns = 1 - below[view.node[sources]] / below[scout.space.node_pos == NOUN].max(initial=1)
+    def _needs_parent(self, scout: Scout, pools: Pools, chances: np.ndarray) -> np.ndarray:
+        view, sources = scout.view, pools.sources
+        # The largest tree of nouns is headed by their root.
+        sizes = matrices.degrees(view.descendants)[scout.space.node_pos == NOUN]
+        nouns = 1 - _tree_size(view, sources) / sizes.max(initial=1)
         verbs = np.where(
             view.is_bare[view.node[sources]],
             self.calibration.verbs_with_parent,
             self.calibration.needs_parent(root_traits(scout, sources, chances)),
         )
-        has_parent_elsewhere = matrices.degrees(view.parents)[view.node[sources]] > 0
-        return np.where(has_parent_elsewhere, 1, np.where(pos == VERB, verbs, nouns))
+        # These are asked about because the parent that a join gave them was rejected.
+        has_ancestor = matrices.degrees(view.answers(pools.wordnet, PARENT, sources)) > 0
+        return np.where(has_ancestor, 1, np.where(scout.space.pos[sources] == VERB, verbs, nouns))
+
+
+def _tree_size(view: View, sources: np.ndarray) -> np.ndarray:
+    """The concepts under each source or its highest ancestor, where a parent is missing."""
+    below, nodes = matrices.degrees(view.descendants), view.node[sources]
+    return np.maximum(
+        below[nodes], matrices.row_maxima(view.ancestors[nodes].multiply(below).tocsr())
+    )
 
 
 def root_traits(scout: Scout, sources: np.ndarray, chances: np.ndarray) -> np.ndarray:
     """Signs of being a root: no convincing parent, and a tree beneath."""
-    below = matrices.degrees(scout.view.descendants)[scout.view.node[sources]]
+    below = _tree_size(scout.view, sources)
     return np.column_stack([-log_odds(chances.max(1)).clip(-3), np.log1p(below), below > 0])
 
 

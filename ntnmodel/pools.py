@@ -138,7 +138,9 @@ class Scout:
         out = itself + view.descendants[nodes] + view.ancestors[nodes]
         if family != PARENT:
             implied = view.implied(family)
+            namesakes = self.around.node_words[nodes] @ self.around.word_nodes
             out = out + view.others[nodes] + implied[nodes] + matrices.flip(implied)[nodes]
+            out = out + namesakes
         return matrices.tidy(out @ view.columns(wordnet))
 
     def _possible(
@@ -147,4 +149,8 @@ class Scout:
         pos = self.space.pos
         ends = pos[sources[row_numbers(total)]], pos[self.space.rows[wordnet][total.indices]]
         fitting = matrices.keep(total, self._joined_pos(family)[ends] & (total.data > 0))
+        if self.evidence and self.space.families[family].startswith("holo"):
+            # Analogy alone makes Jordan a member of OPEC: some text must name the other end.
+            named = self._signals(family).named(self.view.node[sources])
+            fitting = matrices.within(fitting, matrices.tidy(named @ self.view.columns(wordnet)))
         return matrices.without(fitting, out)

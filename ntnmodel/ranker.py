@@ -17,7 +17,7 @@ from ntnmodel.stages import Report
 MIN_CASES = 100
 """With fewer pools that hold a right answer, a ranker would learn noise."""
 FOLDS = 3
-_HIDDEN, _BATCH, _EPOCHS, _MIN_STEPS, _RATE, _DECAY, _DROPOUT = 64, 64, 6, 300, 6e-3, 0.1, 0.25
+_HIDDEN, _BATCH, _EPOCHS, _MIN_STEPS, _RATE, _DECAY, _DROPOUT = 64, 64, 7, 300, 6e-3, 0.1, 0.3
 
 
 @dataclass
@@ -108,19 +108,22 @@ class Ranker(nn.Module):
     ) -> tuple[np.ndarray, np.ndarray]:
         """The chances that each rival is right, and that it is an instance link.
 
-        A pool with a fold is judged by the network that never saw it; with -1 or none, by all.
+        With `fold`, each pool is judged by the network that never saw it, and otherwise by all.
         """
-        results = np.zeros((FOLDS, 2, *present.shape), np.float32)
+        chances, instance = np.zeros((2, *present.shape), np.float32)
+        votes = torch.ones(FOLDS, len(present), 1) / FOLDS
+        if fold is not None:
+            votes = functional.one_hot(torch.from_numpy(fold), FOLDS).T[..., None]
         for start in range(0, len(present), 512):
             part = slice(start, start + 512)
             batch = self._standard(features[part]), torch.from_numpy(present[part])
-            for at, network in enumerate(self.networks):
-                chances, instance = network(*batch)
-                results[at, :, part] = chances[:, :-1].exp().numpy(), instance.sigmoid().numpy()
-        mean = results.mean(0)
-        for at in range(FOLDS if fold is not None else 0):
-            mean[:, fold == at] = results[at][:, fold == at]
-        return mean[0], mean[1]
+            logits, kinds = (
+                (torch.stack(each) * votes[:, part]).sum(0)
+                for each in zip(*(network(*batch) for network in self.networks), strict=True)
+            )
+            chances[part] = logits.softmax(1)[:, :-1].numpy()
+            instance[part] = kinds.sigmoid().numpy()
+        return chances, instance
 
 
 def _train(

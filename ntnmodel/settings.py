@@ -36,7 +36,7 @@ class Settings:
         0, "Runs with the same seed and data give the same candidates.", min=0, max=2**31 - 1
     )
     floor: float = _option(
-        0.5,
+        0.15,
         "The default queue shows cards whose best candidate has at least this confidence.",
         min=0,
         max=1,

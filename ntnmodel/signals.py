@@ -92,6 +92,14 @@ class Signals:
         nodes = np.unique(self.view.node[self.view.space.is_reviewed])
         return self.around.corpus.spread(nodes, above(sum(self.leading(nodes).values()), 0.02))
 
+    def named(self, nodes: np.ndarray) -> Sparse:
+        """Targets that the source's text names or whose text names it, and those of its twins."""
+        around = self.around
+        words = self.mentioned["gloss"][nodes] + self.mentioned["lemma"][nodes]
+        twins = around.twins[nodes] @ self.related
+        found = words @ around.word_nodes + around.node_words[nodes] @ self._mentioned_by
+        return found + twins + (self.related[nodes] + twins) @ self._twin_of
+
     def supporting(self, nodes: np.ndarray) -> dict[str, Sparse]:
         around, view, related = self.around, self.view, self.related
         parents, others = shares(view.parents[nodes]), shares(view.others[nodes], 1)

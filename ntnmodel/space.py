@@ -17,7 +17,7 @@ NOUN, VERB, ADJECTIVE, ADVERB, OTHER_POS = range(5)
 _POS = {"n": NOUN, "v": VERB, "a": ADJECTIVE, "s": ADJECTIVE, "r": ADVERB}
 
 MIN_EXAMPLES = 30
-_RANKER_PARENTS, _RANKER_OTHERS, _RANKER_LINKS = 1500, 3000, 1500
+_RANKER_PARENTS, _RANKER_OTHERS, _RANKER_LINKS = 2500, 3000, 1500
 """How many parent links, other relations and ILI links each wordnet hides to fit the rankers."""
 
 

@@ -22,7 +22,7 @@ from ntnmodel.settings import Settings
 from ntnmodel.tensorfiles import Arrays, UnreadableError
 
 MODEL_FILE, RECORD_FILE = "model.safetensors", "evaluation.safetensors"
-DESIGN = 2
+DESIGN = 4
 """Raise this when the features or the networks change, so that older weights are not reused."""
 _RANKERS = "twins", "parents", "others"
 _NOT_LEARNED = "floor", "rivals", "warm_start"

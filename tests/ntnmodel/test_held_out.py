@@ -113,11 +113,10 @@ def test_confidence_in_rejected_candidates_is_a_regression():
     assert "30 held-out decisions" in metrics.regression(new, old)
 
 
-@pytest.mark.parametrize(("lost", "low", "high"), [(0, 0, 0.3), (300, 0.8, 1)])
-def test_verbs_are_taken_for_roots_unless_they_look_like_those_that_lost_a_parent(lost, low, high):
+def test_a_verb_that_looks_like_the_real_roots_is_less_likely_to_need_a_parent():
     dice = np.random.default_rng(0)
-    roots, hidden = dice.normal(3, 1, (300, 1)), dice.normal(0, 1, (600, 1))
+    roots, hidden = dice.normal([3, 0], 1, (300, 2)), dice.normal(0, 1, (600, 2))
     calibration = Calibration()
-    calibration.fit_rootedness(np.vstack([roots, dice.normal(0, 1, (lost, 1))]), hidden)
-    like_hidden, like_root = calibration.needs_parent(np.array([[0.0], [4.0]]))
-    assert low <= like_hidden <= high and like_root < 0.1
+    calibration.fit_rootedness(np.vstack([roots, hidden[:200]]), hidden[200:])
+    usual, odd_otherwise, like_root = calibration.needs_parent(np.array([[-1, 0], [-1, 2], [3, 0]]))
+    assert 0.5 < odd_otherwise <= usual < 1 and like_root < usual / 4
