@@ -71,6 +71,7 @@ def test_two_people_who_chose_different_rivals_are_each_asked_the_others(
         card = next_card(user, arabic, Filters(synset="ar-school"))
         assert [rival.edge for rival in card.rivals] == [theirs]
         judge(user, arabic, theirs, "reject")
+        assert dealt(user, arabic, synset="ar-school") is None
 
 
 def test_a_skipped_card_goes_to_others_and_can_be_brought_back(arabic, lexicographer, colleague):
