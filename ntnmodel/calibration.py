@@ -6,7 +6,7 @@ import numpy as np
 from scipy import optimize, sparse
 from scipy.special import expit, logit
 
-_CEILING = 0.9
+_CEILING = 0.85
 _ANCHOR_TRUTH = 0.75
 """Of the very best candidates that turn out not to be hidden ones, the share taken to be right."""
 _LEAST_LACKING = 1.0
@@ -77,13 +77,16 @@ class Calibration:
         weights = fit_shift(design, is_real, np.zeros(len(traits)))[1:].clip(0)
         self.rootedness = [float(np.quantile(hidden @ weights, 0.25)), *weights.tolist()]
 
-    def other(self, kind: str, chances: np.ndarray) -> np.ndarray:
-        """For a relation that most synsets rightly lack. See `anchor`."""
+    def other(self, kind: str, chances: np.ndarray, has_one: np.ndarray) -> np.ndarray:
+        """For a relation that most synsets rightly lack. See `anchor`.
+
+        A source that `has_one` of this type was not passed over by the wordnet's makers.
+        """
         if kind not in self.anchors:
             return np.zeros_like(chances)
-        lacking = max(_ANCHOR_TRUTH * (1 - self.anchors[kind]) / self.anchors[kind], _LEAST_LACKING)
-        scaled = lacking * np.exp(log_odds(chances))
-        return _CEILING * np.tanh(scaled / _CEILING)
+        lacking = _ANCHOR_TRUTH * (1 - self.anchors[kind]) / self.anchors[kind]
+        factor = np.where(has_one, lacking, max(lacking, _LEAST_LACKING))
+        return _CEILING * np.tanh(factor[:, None] * np.exp(log_odds(chances)) / _CEILING)
 
 
 def anchor(chances: np.ndarray, right: np.ndarray) -> tuple[int, int]:

@@ -57,7 +57,9 @@ class Model:
         kind = scout.space.families[pools.family]
         # A bare synset lacks all its relations, just as those did that were cut loose to fit this.
         bare = has_bare_end(scout, pools)
-        confidence = np.where(bare, chances, self.calibration.other(kind, chances)) * pools.present
+        has_one = matrices.degrees(scout.view.related[pools.family])[scout.view.node] > 0
+        usual = self.calibration.other(kind, chances, has_one[pools.sources])
+        confidence = np.where(bare, chances, usual) * pools.present
         if_lost = chances / (chances.sum(1, keepdims=True) + 1e-9)
         return Scored(pools, if_lost, confidence, np.zeros_like(chances))
 

@@ -138,9 +138,10 @@ class Scout:
         out = itself + view.descendants[nodes] + view.ancestors[nodes]
         if family != PARENT:
             implied = view.implied(family)
-            namesakes = self.around.node_words[nodes] @ self.around.word_nodes
-            out = out + view.others[nodes] + implied[nodes] + matrices.flip(implied)[nodes]
-            out = out + namesakes
+            # Tbilisi is part of one Georgia already, so its gloss is no evidence for the other.
+            words = (itself + implied[nodes]) @ self.around.node_words
+            out = out + words @ self.around.word_nodes + view.others[nodes]
+            out = out + implied[nodes] + matrices.flip(implied)[nodes]
         return matrices.tidy(out @ view.columns(wordnet))
 
     def _possible(
