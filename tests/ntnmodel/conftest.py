@@ -1,10 +1,17 @@
 import itertools
 
 import pytest
+import torch
 
 from ntnmodel.pipeline import train_and_propose
 from ntnmodel.settings import Settings
 from tests.ntnmodel.worlds import write_encoder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_thread():
+    """On arrays this small a second thread only waits, and on a busy machine it waits long."""
+    torch.set_num_threads(1)
 
 
 @pytest.fixture(scope="session")
