@@ -6,6 +6,8 @@ import shutil
 import tempfile
 
 os.environ["LEXREVIEW_DATA"] = tempfile.mkdtemp(prefix="lexreview-test-")
+# On tiny models, torch's threads spend longer waiting for each other than working.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 atexit.register(shutil.rmtree, os.environ["LEXREVIEW_DATA"], ignore_errors=True)
 
 from lexreview.settings import *  # noqa: E402, F403

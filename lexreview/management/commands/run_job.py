@@ -1,3 +1,4 @@
+import os
 from argparse import ArgumentParser
 from typing import Any
 
@@ -16,5 +17,6 @@ class Command(BaseCommand):
         parser.add_argument("attempt", type=int)
 
     def handle(self, job: int, attempt: int, **options: Any) -> None:
+        os.nice(10)  # Training takes every core, and a reviewer's next card comes first.
         if claimed := Job.objects.filter(pk=job, attempt=attempt).first():
             execute(claimed)
