@@ -19,7 +19,7 @@ _BATCH, _NEGATIVES, _MIN_STEPS = 384, 256, 60
 _RATE, _ROW_RATE, _REACH, _LENGTH, _HIDDEN = 3e-3, 1.0, 32, 2.5, 256
 _ONE_LANGUAGE, _NO_GLOSS, _TOKEN_DROPOUT = 0.2, 0.5, 0.5
 """In training: how often a head has one language's lemmas, then also no gloss; tokens dropped."""
-_WARM_UP, _ADJUSTING_PACE = 0.08, 0.25
+_WARM_UP, _ADJUSTING_PASSES = 0.08, 2
 
 Plan = list[tuple[np.ndarray, bool]]
 """An epoch: each batch's triples, and whether they were rejected."""
@@ -129,17 +129,17 @@ class CrossLingualNTN(nn.Module):
         view: View,
         true: np.ndarray,
         false: np.ndarray,
-        passes: int,
+        pace: float,
         report: Report,
     ) -> list[float]:
         """Learn a few more triples, among as many old ones so that those are not forgotten."""
         sampler, old = Sampler(view), triples_of(view.related)
         plans = []
-        for _ in range(passes if len(true) + len(false) else 0):
+        for _ in range(_ADJUSTING_PASSES if len(true) + len(false) else 0):
             replay = old[torch.randperm(len(old))[: len(true) + len(false)].numpy()]
             mixed = sampler.plan(np.vstack([true, replay])) + sampler.plan(false, rejected=True)
             plans.append([mixed[at] for at in torch.randperm(len(mixed)).tolist()])
-        return self._run(sampler, plans, _ADJUSTING_PACE, report)
+        return self._run(sampler, plans, pace, report)
 
     def _run(
         self, sampler: "Sampler", epochs: list[Plan], pace: float, report: Report

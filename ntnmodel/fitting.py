@@ -20,7 +20,7 @@ from ntnmodel.twins import TwinFinder
 from ntnmodel.view import View
 
 _MIN_FOUND, _MIN_PRECISION, _POOLED_WEIGHT = 10, 0.15, 20
-_MAX_ORPHANS = 3000
+_MAX_ORPHANS, _SECOND_PASS_PACE = 3000, 0.25
 
 
 def fit_model(
@@ -39,7 +39,7 @@ def fit_model(
         # The rankers are fitted, so the NTN may now learn what was hidden for their sake.
         pairs = zip(truth.related, view.related, strict=True)
         fresh = triples_of([matrices.without(all_of, seen) for all_of, seen in pairs])
-        model.ntn.adjust(truth, fresh, fresh[:0], 2, part_of(fitting, 0.9, 1))
+        model.ntn.adjust(truth, fresh, fresh[:0], _SECOND_PASS_PACE, part_of(fitting, 0.9, 1))
     return model
 
 

@@ -29,7 +29,8 @@ from ntnmodel.tensorfiles import Arrays, UnreadableError
 from ntnmodel.twins import TwinFinder, unlinked_rows
 from ntnmodel.view import View
 
-_VERDICT_PASSES = 3
+_VERDICT_PACE = 0.02
+"""The optimisers start afresh here, and longer steps would shake what the ranker relies on."""
 
 
 def train_and_propose(
@@ -138,7 +139,7 @@ class _Run:
             self.notes.append(f"The ranker was refitted on {judge.count:,} decisions.")
         if model.ntn:
             true, false = lessons.triples(self.held_out)
-            model.ntn.adjust(self.held_out, true, false, _VERDICT_PASSES, part_of(report, 0.2, 0.3))
+            model.ntn.adjust(self.held_out, true, false, _VERDICT_PACE, part_of(report, 0.2, 0.3))
         whole = View.whole(space, lessons.accepted)
         joins = Joins(whole, links)
         report(0.35)

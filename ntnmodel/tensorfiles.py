@@ -2,7 +2,9 @@
 
 import json
 import os
+import time
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -24,11 +26,20 @@ def write(path: Path, arrays: Arrays, facts: Any = None) -> None:
     text = json.dumps(facts)
     header = {"format": str(FORMAT), "facts": text, "checksum": _checksum(arrays, text)}
     partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
+    _remove_abandoned(path.parent)
     try:
         partial.write_bytes(save(arrays, header))
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """What killed writers left. No living one takes an hour."""
+    for partial in folder.glob("*.partial"):
+        with suppress(FileNotFoundError):
+            if partial.stat().st_mtime < time.time() - 3600:
+                partial.unlink()
 
 
 def read(path: Path) -> tuple[Arrays, Any]:

@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 
@@ -47,6 +49,14 @@ def test_a_cancelled_encoding_keeps_what_it_had_finished(encoder, tmp_path, monk
         encoding.encode(TEXTS, encoder, 1, tmp_path, cancel)
     monkeypatch.delattr(encoding, "Encoder")
     assert len(encode(["", "cat"], encoder, tmp_path)) == 2
+
+
+def test_what_a_killed_writer_left_is_removed_but_not_what_another_is_writing(tmp_path):
+    for name in ("old.1.partial", "new.2.partial"):
+        (tmp_path / name).write_bytes(b"half")
+    os.utime(tmp_path / "old.1.partial", (0, 0))
+    tensorfiles.write(tmp_path / "whole", {})
+    assert {path.name for path in tmp_path.iterdir()} == {"new.2.partial", "whole"}
 
 
 def test_a_folder_with_no_encoder_is_refused_with_the_way_out(tmp_path):
