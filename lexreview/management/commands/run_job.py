@@ -18,5 +18,7 @@ class Command(BaseCommand):
 
     def handle(self, job: int, attempt: int, **options: Any) -> None:
         os.nice(10)  # Training takes every core, and a reviewer's next card comes first.
+        # Beside a busy web server, threads that spin while they wait only slow each other down.
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
         if claimed := Job.objects.filter(pk=job, attempt=attempt).first():
             execute(claimed)
