@@ -1,6 +1,7 @@
 """Writing a batch of candidates, unseen, and publishing it."""
 
 import json
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 
@@ -114,7 +115,12 @@ def requeue(wordnet: Wordnet, decisions: Sequence[Decision]) -> None:
 
 
 def _add_missing(wordnet: Wordnet, batch: Batch, decisions: Sequence[Decision]) -> None:
-    pos = parts_of_speech(wordnet, (end for d in decisions for end in (d.source, d.target)))
+    listed = batch.candidates.filter(key__among=[decision.key for decision in decisions])
+    present = set(listed.values_list("key", flat=True))
+    missing = [decision for decision in decisions if decision.key not in present]
+    pos = parts_of_speech(wordnet, (end for d in missing for end in (d.source, d.target)))
+    scored = batch.candidates.exclude(confidence=None).values_list("confidence", flat=True)
+    doubts = sorted(-(confidence or 0) for confidence in scored) if missing else []
     Candidate.objects.bulk_create(
         [
             Candidate(
@@ -123,16 +129,14 @@ def _add_missing(wordnet: Wordnet, batch: Batch, decisions: Sequence[Decision]) 
                 evidence=decision.evidence,
                 pos=pos[decision.source],
                 skipped=next(iter(decision.evidence.get("skipped", ())), ""),
-                rank=0,
+                rank=bisect_left(doubts, -(decision.confidence or 1)),
                 status=Status.OPEN,
             )
-            for decision in decisions
+            for decision in missing
             if decision.source in pos and decision.target in pos
-        ],
-        ignore_conflicts=True,
+        ]
     )
-    added = batch.candidates.filter(key__among=[decision.key for decision in decisions])
-    statuses.refresh_statuses(wordnet, known_relations(wordnet), added)
+    statuses.refresh_statuses(wordnet, known_relations(wordnet), listed)
 
 
 def delete_batches(batches: QuerySet[Batch]) -> None:

@@ -52,9 +52,9 @@ def filter_batch(wordnet: Wordnet, batch: Batch, filters: Filters) -> QuerySet[C
         kinds = PARENT_TYPES if filters.relation == ANY_PARENT else [filters.relation]
         found = found.filter(type__in=kinds)
     if filters.min_confidence is None:
-        # Whatever its confidence, one that awaits a second opinion or came back by undo is asked.
+        # Whatever its confidence, one that awaits a second opinion is asked.
         pending = Decision.objects.filter(wordnet=wordnet, outcome=Outcome.PENDING)
-        is_wanted = Q(rank=0) | Q(key__in=pending.values("key"))
+        is_wanted = Q(key__in=pending.values("key"))
         found = found.filter(Q(confidence__gte=batch.floor) | Q(confidence=None) | is_wanted)
     elif filters.min_confidence > 0:
         found = found.filter(confidence__gte=filters.min_confidence)

@@ -51,10 +51,11 @@ def test_only_an_adjudicator_undoes_anothers_verdict(arabic, lexicographer, coll
 
 def test_a_candidate_returns_although_a_later_run_left_it_out(arabic, lexicographer):
     verdict = judge(lexicographer, arabic, SCHOOL)
-    publish(arabic, [(WOLF, "bridged", 0.9, {})])
+    publish(arabic, [(WOLF, "bridged", 0.9, {}), (DOOR, "model", 0.6, {})])
     undo_verdict(lexicographer, verdict)
-    returned = open_candidates(arabic).first()
-    assert (returned.edge, returned.evidence["gloss_term"]) == (SCHOOL, "building")
+    queue = list(open_candidates(arabic))
+    assert [candidate.edge for candidate in queue] == [WOLF, SCHOOL, DOOR]
+    assert queue[1].evidence["gloss_term"] == "building"
 
 
 def test_an_added_relation_is_gone_once_undone(arabic, lexicographer):
