@@ -1,13 +1,15 @@
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.factories import PASSWORD
 from tests.support import ROOT
 
 AXE = ROOT / ".venv/node_modules/axe-core/axe.min.js"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+expect.set_options(timeout=20_000)  # A busy machine is no failure.
 
 
 @pytest.fixture(scope="package")

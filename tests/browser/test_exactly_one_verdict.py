@@ -43,9 +43,11 @@ def test_a_held_key_counts_once(visit):
 
 def test_a_reply_lost_on_the_way_is_retried_without_doubling(visit):
     page = visit(expect_failed_requests=True)
-    page.route(ANSWER, lambda route: (route.fetch(), route.abort()), times=1)
+    page.route(ANSWER, lambda route: (route.fetch(), route.abort()))
     page.keyboard.press("a")
     expect(page.get_by_text("Not saved.")).to_be_visible()
+    # Not `times=1`: ending the route while it holds the request lets that request through.
+    page.unroute(ANSWER)
     answer(page, "Enter")
     expect(page.locator("#problem")).to_be_hidden()
     assert standing_verdicts() == ACCEPTED_ONCE
