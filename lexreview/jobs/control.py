@@ -88,7 +88,9 @@ def retry(job: Job, crash: str = "") -> None:
         fail(job, crash)
     elif job.change(State.RUNNING, state=State.QUEUED, attempt=job.attempt + 1, crashes=crashes):
         job.attempt += 1
-        send(job)
+        # With no crash the app is stopping, and its worker must not take the job up again.
+        if crash:
+            send(job)
 
 
 def recover_jobs(resend_after: timedelta = STALE_AFTER) -> None:

@@ -91,6 +91,14 @@ def test_a_job_that_keeps_crashing_fails_with_the_cause(sent):
     assert Job.objects.get(state="failed").error == "The process that ran it stopped answering."
 
 
+def test_a_job_interrupted_by_a_stop_waits_for_the_next_start(sent):
+    job = claimed()
+    control.retry(job)
+    assert (sent, Job.objects.values_list("state", "crashes").get()) == ([], ("queued", 0))
+    control.resume_jobs()
+    assert sent == [(job.pk, 2)]
+
+
 def test_a_lost_message_is_sent_again(sent):
     job = control.create_job(None, "test", add)
     control.recover_jobs()
