@@ -17,7 +17,6 @@ TAB_FILES = (
     "omw-1.4/ita/wn-data-ita.tab",
     "extended_omw/wikt/wn-wikt-deu.tab",
 )
-CORPORA = ("wordnet", "omw-1.4", "extended_omw")
 _NEEDED = (*(f"wordnet/{name}" for name in wndb.DATA_FILES), *TAB_FILES)
 
 
