@@ -8,6 +8,7 @@ from tests.factories import DOG, DOOR, WOLF, judge, standing_verdicts
 
 def test_search_answers_as_one_types_and_leads_to_the_synset(visit):
     page = visit("/search/")
+    expect(page.locator("[name=q]")).to_be_focused()
     page.keyboard.type("مدارس")
     page.click(".hits a")
     expect(page.locator("h1")).to_have_text("مَدْرَسَة school")
