@@ -11,11 +11,14 @@ from lexreview.datafolder import IS_INSTALLED, PACKAGE
 _FLAG = "LEXREVIEW_LIFELINE"
 
 
-def spawn(*arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
+def spawn(
+    *arguments: str, variables: dict[str, str] | None = None, **options: Any
+) -> "subprocess.Popen[bytes]":
     """Start a `lexreview` command whose standard input is a pipe from this process."""
     # Neither way lets the working directory decide which code is imported.
     program = ["-P", "-m", "lexreview"] if IS_INSTALLED else [str(PACKAGE.parent / "manage.py")]
-    command, environment = [sys.executable, *program, *arguments], os.environ | {_FLAG: "1"}
+    command = [sys.executable, *program, *arguments]
+    environment = os.environ | (variables or {}) | {_FLAG: "1"}
     return subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, **options)
 
 

@@ -1,9 +1,11 @@
 """What a job's function is handed: a way to report, and to learn that it must stop."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
+from django.db import InterfaceError, OperationalError, connection
 from django.db.models import F, TextField, Value
 from django.db.models.functions import Concat
 from django.utils import timezone
@@ -11,10 +13,23 @@ from django.utils import timezone
 from lexreview.jobs.models import Job, State
 
 REPORT_EVERY_SECONDS = 0.5
+OUTAGES = (OperationalError, InterfaceError)
+"""The database is down, locked or full, and may be back soon."""
 
 
 class Stopped(BaseException):
     """The job was cancelled or overtaken. Not an Exception, so that no library swallows it."""
+
+
+@contextmanager
+def despite_outage() -> Iterator[None]:
+    """For writes that a job can do without, so that it outlasts a restart of the database."""
+    try:
+        yield
+    except OUTAGES:
+        if connection.in_atomic_block:
+            raise
+        connection.close()
 
 
 class JobContext:
@@ -33,13 +48,15 @@ class JobContext:
             self.log(stage)
         self._stages = dict.fromkeys(self._stages, 1.0) | {stage: round(share, 3)}
         self._stage, self._reported_at = stage, time.monotonic()
-        self._update(stages=list(self._stages.items()))
+        with despite_outage():
+            self._update(stages=list(self._stages.items()))
         if self._echo:
             self._echo(stage, share)
 
     def log(self, message: str) -> None:
         line = f"{timezone.now():%H:%M:%S} {message}\n"
-        self._update(log=Concat(F("log"), Value(line), output_field=TextField()))
+        with despite_outage():
+            self._update(log=Concat(F("log"), Value(line), output_field=TextField()))
 
     def confirm(self) -> None:
         """Call inside a publishing transaction: it commits only if this attempt is current."""

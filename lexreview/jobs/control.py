@@ -5,7 +5,6 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
-from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -14,12 +13,14 @@ from lexreview.accounts.models import User
 from lexreview.accounts.people import require_admin
 from lexreview.celery_app import app
 from lexreview.errors import Refusal
+from lexreview.jobs import workspaces
 from lexreview.jobs.models import ACTIVE, Job, Queue, State
 
 logger = logging.getLogger(__name__)
 
 STALE_AFTER = timedelta(seconds=30)
 MOST_CRASHES = 3
+VANISHED = "The process that ran it was killed, or stopped answering."
 
 
 def create_job(
@@ -94,20 +95,17 @@ def retry(job: Job, crash: str = "") -> None:
 
 
 def recover_jobs(resend_after: timedelta = STALE_AFTER) -> None:
-    """Retry jobs whose worker fell silent, and resend messages that may have been lost."""
-    now = timezone.now()
-    for job in Job.objects.filter(state=State.RUNNING, heard_at__lt=now - STALE_AFTER):
-        retry(job, "The process that ran it stopped answering.")
-    for job in Job.objects.filter(state=State.QUEUED, heard_at__lt=now - resend_after):
+    """Retry jobs whose worker has died, and resend messages that may have been lost.
+
+    Of an attempt on another machine, only its silence tells.
+    """
+    now, lives = timezone.now(), workspaces.survey()
+    for job in Job.objects.filter(state=State.RUNNING):
+        if not lives.get((job.pk, job.attempt), job.heard_at >= now - STALE_AFTER):
+            retry(job, VANISHED)
+    waiting = Job.objects.filter(state=State.QUEUED)
+    commands = waiting.filter(queue=Queue.FOREGROUND, created_at__lt=now - STALE_AFTER)
+    commands.update(state=State.FAILED, error=VANISHED, finished_at=now)
+    for job in waiting.filter(heard_at__lt=now - resend_after):
         job.change(State.QUEUED, heard_at=now)
         send(job)
-
-
-def resume_jobs() -> None:
-    """At a start: wake workers for all that is waiting."""
-    if settings.CELERY_BROKER_URL.startswith("sqla+"):
-        # Processes that start together would race to create the embedded broker's tables.
-        with app.connection_for_write() as broker:
-            for queue in (Queue.TRAINING, Queue.SHORT):
-                broker.default_channel.queue_declare(queue.value)
-    recover_jobs(resend_after=timedelta(0))

@@ -6,14 +6,15 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 from tqdm import tqdm
 
+from lexreview.jobs.context import OUTAGES
 from lexreview.jobs.control import create_job
 from lexreview.jobs.models import Job, Queue
-from lexreview.jobs.running import EXPLAINED_ERRORS, run_in_foreground
+from lexreview.jobs.running import EXPLAINED_ERRORS, cause_of, run_in_foreground
 
 
 class LexReviewCommand(BaseCommand):
@@ -24,12 +25,9 @@ class LexReviewCommand(BaseCommand):
             migrate_if_needed()
             return super().execute(*arguments, **options)
         except EXPLAINED_ERRORS as error:
-            raise CommandError(_one_line(error)) from error
-        except OperationalError as error:
+            raise CommandError(_one_line(cause_of(error))) from error
+        except OUTAGES as error:
             raise CommandError(f"The database cannot be used: {_one_line(error)}") from error
-        except OSError as error:
-            cause = f"{error.filename}: {error.strerror}" if error.filename else error
-            raise CommandError(cause) from error
         except KeyboardInterrupt:
             raise CommandError("Interrupted.", returncode=130) from None
 
@@ -43,7 +41,7 @@ class LexReviewCommand(BaseCommand):
         return self.run_here(create_job(None, kind, work, arguments, queue=Queue.FOREGROUND)).result
 
 
-def _one_line(error: Exception) -> str:
+def _one_line(error: object) -> str:
     return " ".join(str(error).split())
 
 

@@ -1,10 +1,17 @@
+import errno
+import signal
+import sqlite3
+from contextlib import closing
 from datetime import timedelta
+from unittest import mock
 
 import pytest
+from django.db import OperationalError
 from django.utils import timezone
 
 from lexreview.errors import Forbidden, Refusal
-from lexreview.jobs import control
+from lexreview.jobs import control, running, tasks, workspaces
+from lexreview.jobs.broker import prepare_broker
 from lexreview.jobs.models import Job, Queue
 from lexreview.jobs.running import execute, run_in_foreground
 
@@ -19,6 +26,10 @@ def add(context, first, second):
 
 def refuse(context):
     raise Refusal("the file is empty")
+
+
+def fill_the_disk(context):
+    raise OSError(errno.ENOSPC, "No space left on device")
 
 
 def get_cancelled(context):
@@ -57,6 +68,7 @@ def test_a_job_is_claimed_once_however_often_its_message_comes():
     ("work", "state", "error"),
     [
         (refuse, "failed", "the file is empty"),
+        (fill_the_disk, "failed", "No space left on device"),
         (add, "failed", "TypeError"),
         (get_cancelled, "cancelled", ""),
     ],
@@ -88,14 +100,14 @@ def test_a_job_that_keeps_crashing_fails_with_the_cause(sent):
         assert control.claim(Job.objects.get())
         fall_silent()
         control.recover_jobs()
-    assert Job.objects.get(state="failed").error == "The process that ran it stopped answering."
+    assert Job.objects.get(state="failed").error == control.VANISHED
 
 
 def test_a_job_interrupted_by_a_stop_waits_for_the_next_start(sent):
     job = claimed()
     control.retry(job)
     assert (sent, Job.objects.values_list("state", "crashes").get()) == ([], ("queued", 0))
-    control.resume_jobs()
+    tasks.resume_jobs()
     assert sent == [(job.pk, 2)]
 
 
@@ -114,3 +126,59 @@ def test_exclusive_jobs_never_pile_up():
         control.create_job(None, "test", add, is_exclusive=True)
     control.cancel_job(None, first)
     assert control.create_job(None, "test", add, is_exclusive=True).is_active
+
+
+def test_a_job_whose_worker_died_here_is_retried_at_once_and_its_scratch_files_go(sent, settings):
+    job = claimed()
+    (left := settings.DATA / f"jobs/{job.pk}-1-left").mkdir(parents=True)
+    (left / "model").write_bytes(b"half")
+    control.recover_jobs()
+    assert (sent, left.exists()) == ([(job.pk, 2)], False)
+
+
+def test_a_job_that_lives_here_is_left_alone_though_the_machine_slept(sent):
+    with workspaces.occupied(claimed()):
+        fall_silent()
+        control.recover_jobs()
+    assert Job.objects.values_list("state", "attempt").get() == ("running", 1)
+
+
+def test_a_command_killed_before_it_began_does_not_block_the_next():
+    control.create_job(None, "test", add, queue=Queue.FOREGROUND, is_exclusive=True)
+    Job.objects.update(created_at=timezone.now() - timedelta(minutes=1))
+    control.recover_jobs()
+    assert Job.objects.get(state="failed").error == control.VANISHED
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_job_goes_on_while_its_progress_cannot_be_written():
+    job = claimed(first=1, second=2)
+    down = OperationalError("the database system is starting up")
+    with mock.patch.object(Job, "change", side_effect=[down] * 4 + [True]) as change:
+        execute(job)
+    assert change.call_args.kwargs["result"] == 3
+
+
+@pytest.mark.parametrize(
+    ("ending", "cause"),
+    [
+        ({"return_value": running.OUTAGE_STATUS}, "its disk was full"),
+        ({"return_value": -signal.SIGTERM}, "ended with status -15"),
+        ({"side_effect": OSError(errno.ENOMEM, "Cannot allocate memory")}, "allocate memory"),
+    ],
+)
+def test_a_process_that_keeps_ending_unheard_fails_its_job_with_the_cause(sent, ending, cause):
+    job = control.create_job(None, "test", add)
+    with mock.patch.object(running, "_watch", **ending):
+        for attempt in range(control.MOST_CRASHES):
+            tasks.run_job(job.pk, attempt + 1)
+    assert cause in Job.objects.get(state="failed").error
+
+
+def test_a_damaged_embedded_broker_is_replaced(settings, tmp_path):
+    settings.EMBEDDED_BROKER = path = tmp_path / "broker.sqlite3"
+    settings.CELERY_BROKER_URL = f"sqla+sqlite:///{path}"
+    path.write_bytes(b"no database" * 100)
+    prepare_broker()
+    with closing(sqlite3.connect(path)) as broker:
+        assert broker.execute("PRAGMA quick_check").fetchone() == ("ok",)

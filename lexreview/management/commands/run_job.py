@@ -2,10 +2,11 @@ import os
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import BaseCommand
+from django.core.management import BaseCommand, CommandError
 
+from lexreview.jobs.context import OUTAGES
 from lexreview.jobs.models import Job
-from lexreview.jobs.running import execute
+from lexreview.jobs.running import OUTAGE_STATUS, execute
 
 
 class Command(BaseCommand):
@@ -20,5 +21,9 @@ class Command(BaseCommand):
         os.nice(10)  # Training takes every core, and a reviewer's next card comes first.
         # Beside a busy web server, threads that spin while they wait only slow each other down.
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-        if claimed := Job.objects.filter(pk=job, attempt=attempt).first():
-            execute(claimed)
+        try:
+            if claimed := Job.objects.filter(pk=job, attempt=attempt).first():
+                execute(claimed)
+        except OUTAGES as error:
+            message = f"Job {job} lost the database: {error}"
+            raise CommandError(message, returncode=OUTAGE_STATUS) from error

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from lexreview.accounts.links import issue_link
 from lexreview.accounts.people import has_admin
 from lexreview.errors import Refusal
-from lexreview.jobs.control import resume_jobs
+from lexreview.jobs.broker import prepare_broker
 from lexreview.management.base import LexReviewCommand
 from lexreview.serving import address
 from lexreview.serving.supervisor import Supervisor
@@ -45,7 +45,7 @@ class Command(LexReviewCommand):
         if "beat" in parts:
             self._beat_lock = _lock_beat()
             supervisor.add("beat", "run_part", "beat")
-        resume_jobs()
+        prepare_broker()
         if "web" in parts:
             begin_first_start(with_starter=not no_starter)
             self._announce(listener)

@@ -1,0 +1,38 @@
+"""Upkeep of the embedded broker, a SQLite file. It holds nothing that the jobs' rows lack."""
+
+import sqlite3
+from contextlib import closing
+
+from django.conf import settings
+
+from lexreview.celery_app import app
+from lexreview.jobs.models import Queue
+
+
+def _is_embedded() -> bool:
+    return settings.CELERY_BROKER_URL.endswith(str(settings.EMBEDDED_BROKER))
+
+
+def prepare_broker() -> None:
+    """Before the parts start, since they would race to create its tables."""
+    if not _is_embedded():
+        return
+    if _is_damaged():
+        settings.EMBEDDED_BROKER.unlink()
+    with app.connection_for_write() as broker:
+        for queue in (Queue.TRAINING, Queue.SHORT):
+            broker.default_channel.queue_declare(queue.value)
+
+
+def _is_damaged() -> bool:
+    with closing(sqlite3.connect(settings.EMBEDDED_BROKER)) as broker:
+        try:
+            return broker.execute("PRAGMA quick_check").fetchone() != ("ok",)
+        except sqlite3.DatabaseError as error:
+            return error.sqlite_errorcode in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def prune_delivered_messages() -> None:
+    if _is_embedded():
+        with closing(sqlite3.connect(settings.EMBEDDED_BROKER)) as broker, broker:
+            broker.execute("DELETE FROM kombu_message WHERE NOT visible")
