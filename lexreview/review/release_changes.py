@@ -82,10 +82,14 @@ def _change(before: Standing, decision: Decision, is_newly_stated: bool) -> str:
     return RESTORED if before[0] == Outcome.HELD else ""
 
 
-def carry_candidates_over(previous: Release, release: Release) -> None:
+def carry_candidates_over(release: Release) -> None:
     """Keep the queue going until the next run, with the candidates whose ends mean the same."""
-    batches = Batch.objects.filter(release=previous).exclude(published_at=None)
-    if not (batch := batches.order_by("published_at", "pk").last()):
+    batches = Batch.objects.exclude(published_at=None)
+    if batches.filter(release=release).exclude(run_number=None).exists():
+        return
+    earlier = release.wordnet.releases.filter(published_at__lt=release.published_at)
+    previous = earlier.defer("report").order_by("published_at").last()
+    if not (batch := batches.filter(release=previous).order_by("published_at", "pk").last()):
         return
     candidates = list(batch.candidates.exclude(origin=Origin.PERSON).order_by("rank", "pk"))
     ends = {end for candidate in candidates for end in (candidate.source, candidate.target)}

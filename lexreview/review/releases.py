@@ -53,13 +53,15 @@ def import_lexicons(
             release.report["file_changes"] = release_changes.compare(plan.previous, plan.lexicon)
     if staged:
         _publish(user, staged, context)
-    for plan, release in staged:
-        if plan.previous:
-            release_changes.carry_candidates_over(plan.previous, release)
+    # With those of an earlier attempt, which may have been killed just here.
+    made = list(Release.objects.filter(job=context.job).exclude(published_at=None).order_by("pk"))
+    for release in made:
+        release_changes.carry_candidates_over(release)
     prune_releases(context.job)
+    keys = {release.wordnet.key for release in made}
     return {
-        "releases": [release.pk for _plan, release in staged],
-        "unchanged": plans.unchanged,
+        "releases": [release.pk for release in made],
+        "unchanged": [key for key in plans.unchanged if key not in keys],
         "skipped": plans.skipped,
     }
 
