@@ -106,6 +106,7 @@ except ValueError as error:
 _database |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 if _database["ENGINE"] == _SQLITE["ENGINE"]:
     # IMMEDIATE makes writers wait their turn where they would fail; FULL makes a commit durable.
+    _database["ENGINE"] = "lexreview.sqlite"
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
@@ -188,13 +189,20 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = Path(os.environ.get("LEXREVIEW_FILES") or DATA / "files").expanduser().resolve()
+STORAGES = {
+    "default": {"BACKEND": "lexreview.storage.DurableStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 STARTER_FOLDER = DATA / "nltk_data"
 # Empty means NLTK's own index of corpora, and the `wn` package's index of wordnets.
 NLTK_INDEX = os.environ.get("LEXREVIEW_NLTK_INDEX", "")
 CATALOGUE = os.environ.get("LEXREVIEW_CATALOGUE", "")
 CONDA_CHANNEL = os.environ.get("LEXREVIEW_CONDA_CHANNEL") or "conda-forge"
 ENCODINGS_FOLDER = DATA / "encodings"
+VECTORS_FOLDER = DATA / "vectors"
 ENCODER = os.environ.get("LEXREVIEW_ENCODER", "")
+VECTORS = os.environ.get("LEXREVIEW_VECTORS", "")
+DICTIONARIES = os.environ.get("LEXREVIEW_DICTIONARIES", "")
 
 # Celery. A job's row is the truth and a message only wakes a worker, so none needs a result.
 
