@@ -3,21 +3,31 @@
 import json
 from typing import Any
 
-from django.db.models import Lookup, TextField
+from django.db.models import Expression, Field, Lookup, TextField, Value
+
+
+class Strings(Field):
+    """Any number of strings as one parameter."""
+
+    def get_db_prep_value(
+        self, value: Any, connection: Any, prepared: bool = False
+    ) -> str | list[str]:
+        return json.dumps(list(value)) if connection.vendor == "sqlite" else list(value)
 
 
 @TextField.register_lookup
 class Among(Lookup):
     lookup_name = "among"
-    prepare_rhs = False
 
-    def get_prep_lookup(self) -> list[str]:
-        return list(self.rhs)
+    def get_prep_lookup(self) -> Expression:
+        return self.rhs if isinstance(self.rhs, Expression) else Value(tuple(self.rhs), Strings())
 
     def as_sqlite(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
-        column, parameters = self.process_lhs(compiler, connection)
-        return f"{column} IN (SELECT value FROM json_each(%s))", (*parameters, json.dumps(self.rhs))
+        return self._fill("{} IN (SELECT value FROM json_each({}))", compiler)
 
     def as_postgresql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
-        column, parameters = self.process_lhs(compiler, connection)
-        return f"{column} = ANY(%s::text[])", (*parameters, self.rhs)
+        return self._fill("{} = ANY({}::text[])", compiler)
+
+    def _fill(self, pattern: str, compiler: Any) -> tuple[str, tuple[Any, ...]]:
+        (column, own), (strings, given) = map(compiler.compile, (self.lhs, self.rhs))
+        return pattern.format(column, strings), (*own, *given)

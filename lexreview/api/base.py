@@ -13,6 +13,7 @@ from rest_framework.response import Response
 
 from lexreview.accounts.models import User
 from lexreview.wordnets.access import require_role
+from lexreview.wordnets.current import live_wordnets
 from lexreview.wordnets.models import Wordnet
 
 
@@ -68,7 +69,7 @@ class Endpoint(viewsets.GenericViewSet):
 
     def wordnet(self, key: str, *, to_read: bool = False) -> Wordnet:
         """One in which the person has a role; anyone may read a reference."""
-        wordnet = Wordnet.objects.live().select_related("reference").filter(key=key).first()
+        wordnet = live_wordnets().get(key)
         if wordnet is None:
             raise exceptions.NotFound(_("There is no wordnet %(key)s.") % {"key": key})
         if not (to_read and wordnet.is_reference):

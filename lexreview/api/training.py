@@ -1,6 +1,7 @@
 """Runs and schedules."""
 
 from dataclasses import Field, fields, replace
+from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
@@ -64,7 +65,11 @@ class RunSerializer(serializers.ModelSerializer):
         return timing.seconds_left(run)
 
     def get_is_live(self, run: Run) -> bool:
-        return run.published_at is not None and run == live_run()
+        return run == self._live_run
+
+    @cached_property
+    def _live_run(self) -> Run | None:
+        return live_run()
 
 
 class RunDetailSerializer(RunSerializer):

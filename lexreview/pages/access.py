@@ -1,12 +1,12 @@
 """The helpers that a view's first line calls. Each raises where the person may not go on."""
 
-from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
+from django.http import Http404, HttpRequest
 from django_htmx.middleware import HtmxDetails
 
 from lexreview.accounts.models import User
 from lexreview.accounts.people import require_admin
 from lexreview.wordnets.access import require_role, role_in
+from lexreview.wordnets.current import live_wordnets
 from lexreview.wordnets.models import Role, Wordnet
 
 
@@ -39,6 +39,8 @@ def wordnet_to_read(request: Request, key: str) -> Wordnet:
 
 
 def _wordnet(request: Request, key: str) -> Wordnet:
-    wordnet = get_object_or_404(Wordnet.objects.live().select_related("reference"), key=key)
+    wordnet = live_wordnets().get(key)
+    if wordnet is None:
+        raise Http404
     request.role = role_in(request.user, wordnet)
     return wordnet

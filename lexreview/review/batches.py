@@ -51,7 +51,7 @@ def stage_batch(
     )
     ranked = sorted(proposals, key=lambda proposal: -(proposal.confidence or 0))
     heads = [(candidate_key(wordnet, p.edge), *p.edge, p.origin) for p in ranked]
-    computed = statuses.compute_statuses(now, known_relations(now), heads)
+    computed = statuses.compute_statuses(batch, known_relations(now), heads)
     pos = parts_of_speech(wordnet, (proposal.edge[0] for proposal in ranked))
     rows = (
         (
@@ -90,15 +90,12 @@ def _catch_up(wordnet: Wordnet, batch: Batch) -> None:
     known = known_relations(wordnet)
     edges = [decision.edge for decision in decisions.filter(revision__gt=batch.revision)]
     # With those since withdrawn put back, it reaches all that any of them ever reached.
-    widest = known.graph.copy()
+    widest = known.trial().graph
     for edge in edges[: statuses.MOST_EDGES]:
         widest.add(edge)
     marked = list(wordnet.marks.values_list("synset", flat=True))
-    for candidates in (
-        *statuses.affected_candidates(batch, edges, [widest]),
-        *statuses.marked_candidates(batch, marked),
-    ):
-        statuses.refresh_statuses(wordnet, known, candidates)
+    stale = statuses.affected_lines(batch, edges, [widest]) + statuses.lines_at(batch, marked)
+    statuses.refresh_statuses(batch, known, stale)
 
 
 def requeue(wordnet: Wordnet, decisions: Sequence[Decision]) -> None:
@@ -115,8 +112,8 @@ def requeue(wordnet: Wordnet, decisions: Sequence[Decision]) -> None:
 
 
 def _add_missing(wordnet: Wordnet, batch: Batch, decisions: Sequence[Decision]) -> None:
-    listed = batch.candidates.filter(key__among=[decision.key for decision in decisions])
-    present = set(listed.values_list("key", flat=True))
+    keys = [decision.key for decision in decisions]
+    present = {line[0] for line in statuses.lines_with_keys(batch, keys)}
     missing = [decision for decision in decisions if decision.key not in present]
     pos = parts_of_speech(wordnet, (end for d in missing for end in (d.source, d.target)))
     scored = batch.candidates.exclude(confidence=None).values_list("confidence", flat=True)
@@ -136,7 +133,9 @@ def _add_missing(wordnet: Wordnet, batch: Batch, decisions: Sequence[Decision]) 
             if decision.source in pos and decision.target in pos
         ]
     )
-    statuses.refresh_statuses(wordnet, known_relations(wordnet), listed)
+    statuses.refresh_statuses(
+        batch, known_relations(wordnet), statuses.lines_with_keys(batch, keys)
+    )
 
 
 def delete_batches(batches: QuerySet[Batch]) -> None:

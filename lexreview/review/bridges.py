@@ -12,7 +12,7 @@ from lexreview.review.choices import Origin
 from lexreview.review.filters import open_candidates
 from lexreview.review.models import Candidate, Decision
 from lexreview.wordnets.models import Synset, Wordnet
-from lexreview.wordnets.synsets import synsets_of
+from lexreview.wordnets.synsets import fetch_concepts
 
 
 class Bridge(NamedTuple):
@@ -47,8 +47,7 @@ def missing_concepts(wordnet: Wordnet) -> list[BridgeGroup]:
         for concept in decision.evidence.get("skipped", ())[:1]
     ]
     groups = _grouped([*_bridges(open_candidates(wordnet)), *decided])
-    since_added = synsets_of(wordnet).filter(concept__among=[group.concept for group in groups])
-    present = set(since_added.values_list("concept", flat=True))
+    present = fetch_concepts(wordnet, (group.concept for group in groups))
     return [group for group in groups if group.concept not in present]
 
 
@@ -66,7 +65,4 @@ def _grouped(bridges: Iterable[Bridge]) -> list[BridgeGroup]:
 
 
 def reference_synsets(wordnet: Wordnet, concepts: Iterable[str]) -> dict[str, Synset]:
-    concepts = set(concepts)
-    if not (wordnet.reference and concepts):
-        return {}
-    return {s.concept: s for s in synsets_of(wordnet.reference).filter(concept__among=concepts)}
+    return fetch_concepts(wordnet.reference, concepts) if wordnet.reference else {}

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from lexreview.review import statuses
 from lexreview.review.batches import requeue
+from lexreview.review.by_key import decisions_on, standing_verdicts_on
 from lexreview.review.choices import IN_QUEUE, Answer, Cause, Outcome
 from lexreview.review.ends import is_same_concept
 from lexreview.review.known import Known, known_relations, remember
@@ -41,12 +42,10 @@ def recompute_decisions(wordnet: Wordnet, keys: Collection[str] | None = None) -
     before = known_relations(wordnet)
     known = before.copy()
     wordnet.revision += 1
-    decisions = Decision.objects.order_by("pk")
-    asked = decisions.filter(wordnet=wordnet) if keys is None else decisions.filter(key__among=keys)
-    changed = _decide(wordnet, known, list(asked))
+    changed = _decide(wordnet, known, _decisions(wordnet) if keys is None else decisions_on(keys))
     if any(d.edge in before.graph and d.edge not in known.graph for d in changed):
-        cyclic = decisions.filter(wordnet=wordnet, outcome=Outcome.HELD, cause=Cause.CYCLE)
-        changed += _decide(wordnet, known, list(cyclic))
+        cyclic = _decisions(wordnet, outcome=Outcome.HELD, cause=Cause.CYCLE)
+        changed += _decide(wordnet, known, cyclic)
 
     moved = [d.edge for d in changed if (d.edge in before.graph) != (d.edge in known.graph)]
     if moved:
@@ -56,20 +55,22 @@ def recompute_decisions(wordnet: Wordnet, keys: Collection[str] | None = None) -
 
     requeue(wordnet, [decision for decision in changed if decision.outcome in IN_QUEUE])
     if batch := live_batch(wordnet):
-        stale = [batch.candidates.filter(key__among=[decision.key for decision in changed])]
         if keys is None:
-            stale = [batch.candidates.all()]
-        elif moved:
-            stale += statuses.affected_candidates(batch, moved, (before.graph, known.graph))
-        for candidates in stale:
-            statuses.refresh_statuses(wordnet, known, candidates)
+            stale = statuses.all_lines(batch)
+        else:
+            stale = statuses.lines_with_keys(batch, [decision.key for decision in changed])
+            stale += statuses.affected_lines(batch, moved, (before.graph, known.graph))
+        statuses.refresh_statuses(batch, known, stale)
+
+
+def _decisions(wordnet: Wordnet, **alike: str) -> list[Decision]:
+    return list(Decision.objects.filter(wordnet=wordnet, **alike).order_by("pk"))
 
 
 def _decide(wordnet: Wordnet, known: Known, decisions: Sequence[Decision]) -> list[Decision]:
     """Rule on each decision, updating `known`; save and return those that changed."""
     verdicts = defaultdict(list)
-    standing = Verdict.objects.standing().filter(key__among=[d.key for d in decisions])
-    for verdict in standing.order_by("pk"):
+    for verdict in standing_verdicts_on([decision.key for decision in decisions]):
         verdicts[verdict.key].append(verdict)
     synsets = fetch_synsets(wordnet, (end for d in decisions for end in (d.source, d.target)))
 

@@ -21,15 +21,9 @@ class Effects:
 
 def effects_of_accepting(known: Known, batch: Batch | None, edges: Sequence[Edge]) -> list[Effects]:
     """Of accepting each of `edges` alone."""
-    nearby = {
-        ((source, kind, target), origin)
-        for rows in (statuses.affected_candidates(batch, edges, [known.graph]) if batch else ())
-        for source, kind, target, origin, status in rows.values_list(
-            "source", "type", "target", "origin", "status"
-        )
-        if status == Status.OPEN
-    }
-    trial, effects = known.copy(), []
+    lines = statuses.affected_lines(batch, edges, [known.graph]) if batch else []
+    nearby = {(line[1:4], line[4]) for line in lines if line[5] == Status.OPEN}
+    trial, effects = known.trial(), []
     for edge in edges:
         trial.set_accepted(edge, True)
         settled = sum(statuses.is_settled(*row, trial) for row in nearby if row[0] != edge)

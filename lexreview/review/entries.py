@@ -7,9 +7,11 @@ from django.utils.translation import gettext as _
 
 from lexreview.accounts.models import User
 from lexreview.errors import Refusal
+from lexreview.review.by_key import candidates_with, decisions_on, standing_verdicts_on
 from lexreview.review.choices import Answer, Origin, Reason
 from lexreview.review.ends import describe_end, is_same_concept
 from lexreview.review.known import known_relations
+from lexreview.review.locking import published_batches
 from lexreview.review.models import Candidate, Decision, Verdict, candidate_key
 from lexreview.review.refusals import RuleRefusal
 from lexreview.wordnets.models import Synset, Wordnet
@@ -51,16 +53,16 @@ class Checker:
         edges = [canonical(*entry.edge) for entry in entries]
         keys = [candidate_key(wordnet, edge) for edge in edges]
         self.wordnet = wordnet
-        self.known = known_relations(wordnet).copy()
+        self.known = known_relations(wordnet).trial()
         self.synsets = fetch_synsets(wordnet, (end for edge in edges for end in edge[::2]))
-        standing = Verdict.objects.standing().filter(key__among=keys)
+        standing = standing_verdicts_on(keys)
         self.own = {verdict.key: verdict for verdict in standing if verdict.user_id == user.pk}
-        self.decisions = {d.key: d for d in Decision.objects.filter(key__among=keys)}
+        self.decisions = {d.key: d for d in decisions_on(keys)}
         # Earlier batches too: the card that was seen may be from one that is no longer live.
-        published = wordnet.batches.exclude(published_at=None).order_by("published_at")
-        order = {pk: place for place, pk in enumerate(published.values_list("pk", flat=True))}
-        found = Candidate.objects.filter(batch__in=order, key__among=keys)
-        self.candidates = {c.key: c for c in sorted(found, key=lambda c: order[c.batch_id])}
+        self.candidates: dict[str, Candidate] = {}
+        for batch in published_batches(wordnet):
+            if unfound := set(keys).difference(self.candidates):
+                self.candidates |= {c.key: c for c in candidates_with(batch, unfound)}
 
     def draft(self, entry: Entry) -> Verdict:
         """The entry as an unsaved verdict, still without its user and action."""

@@ -40,6 +40,10 @@ def open_candidates(wordnet: Wordnet, filters: Filters = EVERYTHING) -> QuerySet
     return filter_batch(wordnet, batch, filters) if batch else Candidate.objects.none()
 
 
+def pending_decisions(wordnet: Wordnet) -> QuerySet[Decision]:
+    return Decision.objects.filter(wordnet=wordnet, outcome=Outcome.PENDING)
+
+
 def filter_batch(wordnet: Wordnet, batch: Batch, filters: Filters) -> QuerySet[Candidate]:
     exact = {
         "origin": filters.origin,
@@ -53,8 +57,7 @@ def filter_batch(wordnet: Wordnet, batch: Batch, filters: Filters) -> QuerySet[C
         found = found.filter(type__in=kinds)
     if filters.min_confidence is None:
         # Whatever its confidence, one that awaits a second opinion is asked.
-        pending = Decision.objects.filter(wordnet=wordnet, outcome=Outcome.PENDING)
-        is_wanted = Q(key__in=pending.values("key"))
+        is_wanted = Q(key__in=pending_decisions(wordnet).values("key"))
         found = found.filter(Q(confidence__gte=batch.floor) | Q(confidence=None) | is_wanted)
     elif filters.min_confidence > 0:
         found = found.filter(confidence__gte=filters.min_confidence)

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from lexreview.review.choices import MarkKind
 from lexreview.review.known import known_relations
+from lexreview.wordnets.graphs import CACHED_WORDNETS, BaseGraph
 from lexreview.wordnets.models import Synset, Wordnet
 from ntnmodel import rules
 from ntnmodel.relations import PARENT_TYPES
@@ -22,19 +23,29 @@ class Check:
 
 
 def check_health(wordnet: Wordnet) -> list[Check]:
-    known, release = known_relations(wordnet), wordnet.current_release_id
-    before, now = _find_faults(known.base.graph, release), _find_faults(known.graph, release)
+    known = known_relations(wordnet)
+    before = faults_before_review(known.base, wordnet.current_release_id)
     marks = wordnet.marks.filter(kind=MarkKind.PARENTLESS, withdrawn_at=None)
     excused = set(marks.values_list("synset"))
-    return [
-        Check(code, len(before[code]), [found for found in now[code] if found not in excused])
-        for code in now
-    ]
+    # The graph rules let no accepted relation add a fault of the other kinds.
+    now = before | {
+        code: [f for f in before[code] if f not in excused and not known.graph.parents(f[0])]
+        for code in ("parentless_nouns", "parentless_verbs")
+    }
+    if wordnet.revision:
+        now["redundant_links"] = _redundant_links(known.graph)
+    return [Check(code, len(before[code]), now[code]) for code in before]
 
 
-@lru_cache(maxsize=8)
-def _find_faults(graph: rules.Graph, release: int) -> dict[str, list[Finding]]:
+@lru_cache(maxsize=4)
+def _redundant_links(graph: rules.Graph) -> list[Finding]:
     """Cached by the graph's identity, which is safe because shared graphs never change."""
+    return [edge[::2] for edge in rules.redundant_links(graph)]
+
+
+@lru_cache(maxsize=CACHED_WORDNETS)
+def faults_before_review(base: BaseGraph, release: int) -> dict[str, list[Finding]]:
+    graph = base.graph
     pos, repeated = _read_synsets(release)
     links = [(source, target) for source, kind, target in graph if kind in PARENT_TYPES]
     placed = {source for source, _ in links}
@@ -49,7 +60,7 @@ def _find_faults(graph: rules.Graph, release: int) -> dict[str, list[Finding]]:
             if pos[source] != pos[target]
             and not rules.same_part_of_speech(pos[source], pos[target])
         ],
-        "redundant_links": [edge[::2] for edge in rules.redundant_links(graph)],
+        "redundant_links": _redundant_links(graph),
         "repeated_ilis": repeated,
     }
 

@@ -4,8 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
+from django.db.models import QuerySet
 
+from lexreview.prepared import prepared
 from lexreview.review.models import Batch
+from lexreview.wordnets.current import all_wordnets
 from lexreview.wordnets.models import Wordnet
 
 
@@ -16,16 +19,27 @@ def locked(wordnet: Wordnet) -> Iterator[Wordnet]:
     SQLite ignores FOR UPDATE; its IMMEDIATE transactions lock the whole database.
     """
     with transaction.atomic():
-        rows = Wordnet.objects.select_for_update(no_key=True, of=["self"])
-        yield rows.select_related("reference").get(pk=wordnet.pk)
+        _lock(wordnet.pk)
+        yield as_it_is_now(wordnet)
+
+
+@prepared
+def _lock(pk: int) -> QuerySet[Wordnet, tuple[int]]:
+    return Wordnet.objects.select_for_update(no_key=True).filter(pk=pk).values_list("pk")
 
 
 def as_it_is_now(wordnet: Wordnet) -> Wordnet:
     """Without the lock, for work that changes nothing that others can see."""
-    return Wordnet.objects.select_related("reference").get(pk=wordnet.pk)
+    return all_wordnets()[wordnet.pk]
+
+
+@prepared
+def published_batches(wordnet: Wordnet) -> QuerySet[Batch]:
+    """The latest first."""
+    batches = Batch.objects.filter(wordnet=wordnet).exclude(published_at=None)
+    return batches.order_by("-published_at", "-pk")
 
 
 def live_batch(wordnet: Wordnet) -> Batch | None:
     """The batch published last for the current release: an older release's ids may mislead."""
-    batches = Batch.objects.filter(wordnet=wordnet, release=wordnet.release_id)
-    return batches.exclude(published_at=None).order_by("-published_at", "-pk").first()
+    return next((b for b in published_batches(wordnet) if b.release_id == wordnet.release_id), None)

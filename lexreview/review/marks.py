@@ -48,5 +48,5 @@ def _apply(wordnet: Wordnet, mark: Mark) -> None:
     wordnet.revision += 1
     wordnet.save(update_fields=["revision"])
     if batch := live_batch(wordnet):
-        for candidates in statuses.marked_candidates(batch, [mark.synset]):
-            statuses.refresh_statuses(wordnet, known_relations(wordnet), candidates)
+        lines = statuses.lines_at(batch, [mark.synset])
+        statuses.refresh_statuses(batch, known_relations(wordnet), lines)

@@ -4,15 +4,17 @@ import random
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from lexreview.accounts.models import User
-from lexreview.review.choices import Answer, Origin, Outcome, Status
+from lexreview.prepared import prepared
+from lexreview.review.by_key import candidates_with, standing_verdicts_on
+from lexreview.review.choices import Answer, Origin, Status
 from lexreview.review.decisions import verdicts_needed
-from lexreview.review.filters import Filters, filter_batch
+from lexreview.review.filters import EVERYTHING, Filters, filter_batch, pending_decisions
 from lexreview.review.locking import live_batch, locked
 from lexreview.review.models import Batch, Candidate, Decision, Hold, Skip, Verdict, card_of
 from lexreview.wordnets.access import require_role
@@ -60,17 +62,22 @@ def next_card(
             return EmptyQueue(current, has_batch=False)
         dealer = _Dealer(user, current, batch)
         card = dealer.deal(filters, prefer)
-        current.holds.filter(user=user).delete()
         if card is None:
+            current.holds.filter(user=user).delete()
             return dealer.explain(filters)
-        current.holds.create(
-            user=user,
-            card=card_of(card.lead.edge),
-            key=card.lead.key,
-            is_sampled=card.is_sampled,
-            expires_at=timezone.now() + HOLD_TIME,
-        )
+        _hold(user, card)
         return card
+
+
+def _hold(user: User, card: Card) -> None:
+    values = {
+        "card": card_of(card.lead.edge),
+        "key": card.lead.key,
+        "is_sampled": card.is_sampled,
+        "expires_at": timezone.now() + HOLD_TIME,
+    }
+    if not Hold.objects.filter(wordnet=card.wordnet, user=user).update(**values):
+        Hold.objects.create(wordnet=card.wordnet, user=user, **values)
 
 
 def skip_candidates(user: User, wordnet: Wordnet, keys: Iterable[str]) -> None:
@@ -91,34 +98,54 @@ def clear_skips(user: User, wordnet: Wordnet, keys: Iterable[str] | None = None)
 
 def unanswered_by(user: User, wordnet: Wordnet) -> Q:
     """Leaves out open candidates that `user` has judged, or whose rival they have accepted."""
-    pending = Decision.objects.filter(wordnet=wordnet, outcome=Outcome.PENDING)
-    if not pending.exists():
+    if not _first_pending(wordnet):
         return Q()  # Every verdict has decided its candidate.
     own = Verdict.objects.standing().filter(user=user, source=OuterRef("source"), wordnet=wordnet)
     chose_parent = own.filter(answer=Answer.ACCEPT, type__in=PARENT_TYPES)
     # A rival that someone else chose is still asked, or the disagreement would never come out.
-    is_judged = Exists(pending.filter(key=OuterRef("key")))
+    is_judged = Exists(pending_decisions(wordnet).filter(key=OuterRef("key")))
     is_rival = Q(~is_judged, origin=Origin.MODEL, type__in=PARENT_TYPES)
     return Q(~Exists(own.filter(key=OuterRef("key"))), ~(is_rival & Exists(chose_parent)))
+
+
+@prepared
+def _first_pending(wordnet: Wordnet) -> QuerySet[Decision, tuple[int]]:
+    return pending_decisions(wordnet).values_list("pk")[:1]
+
+
+@prepared
+def _holds(wordnet: Wordnet, now: datetime) -> QuerySet[Hold]:
+    return Hold.objects.filter(wordnet=wordnet, expires_at__gt=now)
+
+
+@prepared
+def _skips(user: User, wordnet: Wordnet, now: datetime) -> QuerySet[Skip, tuple[str]]:
+    return Skip.objects.filter(user=user, wordnet=wordnet, expires_at__gt=now).values_list("key")
+
+
+@prepared
+def _proposed_parents(batch: Batch, source: str) -> QuerySet[Candidate]:
+    # Neither sorted nor sifted by status here: SQLite would walk the whole queue's index.
+    return Candidate.objects.filter(batch=batch, source=source, type__in=PARENT_TYPES)
 
 
 class _Dealer:
     def __init__(self, user: User, wordnet: Wordnet, batch: Batch) -> None:
         self.user, self.wordnet, self.batch = user, wordnet, batch
-        holds = list(wordnet.holds.filter(expires_at__gt=timezone.now()))
+        holds = _holds(wordnet, timezone.now())
         self.own: Hold | None = next((hold for hold in holds if hold.user_id == user.pk), None)
-        self.held = Counter(hold.card for hold in holds if hold != self.own)
+        self.held = Counter(hold.card for hold in holds if hold is not self.own)
         self.is_unanswered = unanswered_by(user, wordnet)
-        self.all_open = batch.candidates.filter(self.is_unanswered, status=Status.OPEN)
-        skips = wordnet.skips.filter(user=user, expires_at__gt=timezone.now())
-        self.is_skipped = Q(key__among=list(skips.values_list("key", flat=True)))
+        self.skipped = [key for (key,) in _skips(user, wordnet, timezone.now())]
 
     def deal(self, filters: Filters, prefer: str) -> Card | None:
-        if prefer and (lead := self._first_free(self.all_open.filter(key=prefer))):
+        if prefer and (lead := next(filter(self._is_free, self._asked_by_key(prefer)), None)):
             return self._card(lead, is_sampled=False)
-        queue = self._matching(filters).exclude(self.is_skipped)
-        if self.own and (lead := self._first_free(queue.filter(key=self.own.key))):
-            return self._card(lead, self.own.is_sampled)
+        queue = self._matching(filters)
+        queue = queue.exclude(key__among=self.skipped) if self.skipped else queue
+        own = self.own if self.own and self._asked_by_key(self.own.key) else None
+        if own and (lead := self._first_free(queue.filter(key=own.key))):
+            return self._card(lead, own.is_sampled)
         is_drawn = filters == Filters() and random.random() < RANDOM_SHARE
         if is_drawn and (lead := self._draw(queue)):
             return self._card(lead, is_sampled=True)
@@ -127,8 +154,9 @@ class _Dealer:
 
     def explain(self, filters: Filters) -> EmptyQueue:
         matching = self._matching(filters)
-        total, skipped = matching.count(), matching.filter(self.is_skipped).count()
-        return EmptyQueue(self.wordnet, total - skipped, skipped, self.all_open.count() - total)
+        total, skipped = matching.count(), matching.filter(key__among=self.skipped).count()
+        outside = self._matching(EVERYTHING).count() - total
+        return EmptyQueue(self.wordnet, total - skipped, skipped, outside)
 
     def _draw(self, queue: QuerySet[Candidate]) -> Candidate | None:
         """A fair draw that never counts the queue: try random ranks, and pick among the hits."""
@@ -139,7 +167,19 @@ class _Dealer:
         return random.choice(hits) if hits else None
 
     def _matching(self, filters: Filters) -> QuerySet[Candidate]:
-        return filter_batch(self.wordnet, self.batch, filters).filter(self.is_unanswered)
+        matching = filter_batch(self.wordnet, self.batch, filters)
+        return matching.filter(self.is_unanswered) if self.is_unanswered else matching
+
+    def _asked(self, candidates: Iterable[Candidate]) -> list[Candidate]:
+        """Those that are open, and that this person has yet to answer."""
+        still_open = [candidate for candidate in candidates if candidate.status == Status.OPEN]
+        if not (still_open and self.is_unanswered):
+            return still_open
+        ids = [candidate.pk for candidate in still_open]
+        return list(Candidate.objects.filter(self.is_unanswered, pk__in=ids))
+
+    def _asked_by_key(self, key: str) -> list[Candidate]:
+        return self._asked(candidates_with(self.batch, [key]))
 
     def _first_free(self, candidates: QuerySet[Candidate]) -> Candidate | None:
         start, size = 0, _PAGE + len(self.held)
@@ -156,13 +196,12 @@ class _Dealer:
         if not holders:
             return True
         wanted = verdicts_needed(self.wordnet, candidate.source) - holders
-        return wanted > 0 and wanted > Verdict.objects.standing().filter(key=candidate.key).count()
+        return wanted > 0 and wanted > len(standing_verdicts_on([candidate.key]))
 
     def _card(self, lead: Candidate, is_sampled: bool) -> Card:
         if lead.type not in PARENT_TYPES:
             return Card(self.wordnet, [lead], lead, is_sampled)
-        others = self.all_open.filter(source=lead.source, type__in=PARENT_TYPES).exclude(pk=lead.pk)
-        # Sorted here: asked to sort, SQLite would walk the whole queue's index instead.
+        others = self._asked(c for c in _proposed_parents(self.batch, lead.source) if c != lead)
         best = sorted(others, key=lambda rival: rival.rank)[: MOST_RIVALS - 1]
         return Card(
             self.wordnet, sorted([lead, *best], key=lambda rival: rival.rank), lead, is_sampled

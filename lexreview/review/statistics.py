@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
+from operator import attrgetter
 from statistics import median
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Field, Func, Q, QuerySet
 
 from lexreview.accounts.models import User
 from lexreview.review.choices import Answer
@@ -16,6 +18,15 @@ from lexreview.review.visibility import visible_verdicts
 from lexreview.wordnets.models import Wordnet
 
 Group = TypeVar("Group", bound=Hashable)
+
+
+class _Epoch(Func):
+    template = "floor(extract(epoch FROM %(expressions)s))::bigint"
+    output_field = Field()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **_: Any) -> Any:
+        template = "CAST(strftime('%%%%s', substr(%(expressions)s, 1, 19)) AS integer)"
+        return self.as_sql(compiler, connection, template=template)
 
 
 class Given(NamedTuple):
@@ -28,13 +39,14 @@ class Given(NamedTuple):
     run_number: int | None
     seconds: float | None
     is_sampled: bool
-    created_at: datetime
+    moment: int
+    """Seconds since 1970, which are read many times as fast as a datetime."""
 
 
 def given_verdicts(user: User, wordnets: Iterable[Wordnet], since: datetime | None) -> list[Given]:
     found: list[Given] = []
     for wordnet in wordnets:
-        standing = _visible(user, wordnet, since).standing()
+        standing = _visible(user, wordnet, since).standing().annotate(moment=_Epoch("created_at"))
         found += map(Given._make, standing.values_list(*Given._fields))
     return found
 
@@ -46,12 +58,20 @@ def _visible(user: User, wordnet: Wordnet, since: datetime | None) -> VerdictQue
 
 @dataclass(frozen=True)
 class Tally:
-    answers: Counter[str]
-    median_seconds: float | None
+    verdicts: Sequence[Given]
+
+    @cached_property
+    def answers(self) -> Counter[str]:
+        return Counter(map(attrgetter("answer"), self.verdicts))
+
+    @cached_property
+    def median_seconds(self) -> float | None:
+        seconds = [verdict.seconds for verdict in self.verdicts if verdict.seconds is not None]
+        return median(seconds) if seconds else None
 
     @property
     def total(self) -> int:
-        return self.answers.total()
+        return len(self.verdicts)
 
     @property
     def judged(self) -> int:
@@ -63,11 +83,6 @@ class Tally:
         return self.answers[Answer.ACCEPT] / self.judged if self.judged else None
 
 
-def tally(verdicts: Sequence[Given]) -> Tally:
-    seconds = [verdict.seconds for verdict in verdicts if verdict.seconds is not None]
-    return Tally(Counter(v.answer for v in verdicts), median(seconds) if seconds else None)
-
-
 def tally_by(
     verdicts: Iterable[Given], group_of: Callable[[Given], Group | None]
 ) -> dict[Group, Tally]:
@@ -76,7 +91,7 @@ def tally_by(
     for verdict in verdicts:
         if (group := group_of(verdict)) is not None:
             groups[group].append(verdict)
-    return {group: tally(members) for group, members in groups.items()}
+    return {group: Tally(members) for group, members in groups.items()}
 
 
 @dataclass(frozen=True)
@@ -92,24 +107,30 @@ def _opinions(user: User, wordnet: Wordnet, since: datetime | None) -> QuerySet[
     verdicts = _visible(user, wordnet, since)
     rulings = Verdict.objects.standing().filter(wordnet=wordnet, is_final=True)
     counts = Q(retraction=None) | Q(retraction__action__in=rulings.values("action"))
-    return verdicts.filter(counts, retracts=None, is_final=False)
+    repeated = Verdict.objects.values("key").annotate(times=Count("*")).filter(times__gt=1)
+    return verdicts.filter(counts, key__in=repeated.values("key"), retracts=None, is_final=False)
 
 
 def agreement(user: User, wordnets: Iterable[Wordnet], since: datetime | None) -> Agreement | None:
     """Krippendorff's nominal alpha over accept, reject and unsure."""
-    opinions = defaultdict(list)
+    answers = defaultdict(list)
     for wordnet in wordnets:
-        for opinion in _opinions(user, wordnet, since).values_list("user", "key", "answer"):
-            opinions[opinion[1]].append(opinion)
-    shared = [given for given in opinions.values() if len(given) > 1]
+        for key, answer in _opinions(user, wordnet, since).values_list("key", "answer"):
+            answers[key].append(answer)
+    shared = [given for given in answers.values() if len(given) > 1]
     if not shared:
         return None
-    answers = [{answer for _, _, answer in given} for given in shared]
-    unanimous = sum(len(given) == 1 for given in answers) / len(shared)
-    if len(set().union(*answers)) == 1:
-        return Agreement(len(shared), unanimous, None)
+    unanimous = sum(len(set(given)) == 1 for given in shared) / len(shared)
+    return Agreement(len(shared), unanimous, nominal_alpha(shared))
 
-    from nltk.metrics.agreement import AnnotationTask  # It takes seconds to load.
 
-    alpha = AnnotationTask([opinion for given in shared for opinion in given]).alpha()
-    return Agreement(len(shared), unanimous, alpha)
+def nominal_alpha(units: Sequence[Sequence[str]]) -> float | None:
+    """One minus the disagreement within units over that between any two of their answers."""
+    expected = _disagreement([answer for unit in units for answer in unit])
+    return 1 - sum(map(_disagreement, units)) / expected if expected else None
+
+
+def _disagreement(answers: Sequence[str]) -> float:
+    """The ordered pairs that differ, per partner that an answer has."""
+    alike = sum(answers.count(answer) ** 2 for answer in set(answers))
+    return (len(answers) ** 2 - alike) / (len(answers) - 1)

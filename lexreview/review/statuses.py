@@ -5,29 +5,41 @@ from collections.abc import Collection, Iterable, Sequence
 
 from django.db.models import QuerySet
 
+from lexreview.prepared import prepared
 from lexreview.review.choices import IN_QUEUE, MarkKind, Origin, Outcome, Status
 from lexreview.review.known import Known
-from lexreview.review.models import Batch, Candidate, Decision
-from lexreview.wordnets.models import Wordnet
+from lexreview.review.models import Batch, Candidate, Decision, Mark
 from ntnmodel import rules
 from ntnmodel.relations import PARENT_TYPES, Edge
 
 Row = tuple[str, str, str, str, str]
 """A candidate's key, source, type, target and origin."""
+Line = tuple[str, str, str, str, str, str]
+"""A row, and the status that is stored for it."""
 
 # Past these sizes, asking for exactly the affected candidates costs more than it saves.
 MOST_EDGES = 200
 MOST_SOURCES = 2000
 
 
-def compute_statuses(wordnet: Wordnet, known: Known, rows: Sequence[Row]) -> list[Status]:
-    decisions = Decision.objects.filter(key__among=[row[0] for row in rows])
-    outcomes = dict(decisions.values_list("key", "outcome"))
-    marks = set(wordnet.marks.filter(withdrawn_at=None).values_list("kind", "synset"))
+def compute_statuses(batch: Batch, known: Known, rows: Sequence[Row]) -> list[Status]:
+    outcomes = dict(_outcomes([row[0] for row in rows]))
+    marks = set(_marks(batch.wordnet_id, {end for row in rows for end in (row[1], row[3])}))
     return [
         _status((source, kind, target), origin, outcomes.get(key, Outcome.OPEN), known, marks)
         for key, source, kind, target, origin in rows
     ]
+
+
+@prepared
+def _outcomes(keys: Iterable[str]) -> QuerySet[Decision, tuple[str, str]]:
+    return Decision.objects.filter(key__among=keys).values_list("key", "outcome")
+
+
+@prepared
+def _marks(wordnet: int, synsets: Iterable[str]) -> QuerySet[Mark, tuple[str, str]]:
+    standing = Mark.objects.filter(wordnet=wordnet, withdrawn_at=None, synset__among=synsets)
+    return standing.filter(kind__in=MarkKind.values).values_list("kind", "synset")
 
 
 def _status(
@@ -53,36 +65,56 @@ def is_settled(edge: Edge, origin: str, known: Known) -> bool:
     return rules.check(known.graph, edge, "", "") is not None
 
 
-def refresh_statuses(wordnet: Wordnet, known: Known, candidates: QuerySet[Candidate]) -> None:
-    rows = list(candidates.values_list("key", "source", "type", "target", "origin", "status"))
-    statuses = compute_statuses(wordnet, known, [row[:5] for row in rows])
-    changed = defaultdict(list)
-    for row, status in zip(rows, statuses, strict=True):
-        if status != row[5]:
-            changed[status].append(row[0])
+def refresh_statuses(batch: Batch, known: Known, lines: Sequence[Line]) -> None:
+    statuses = compute_statuses(batch, known, [line[:5] for line in lines])
+    changed = defaultdict(set)
+    for line, status in zip(lines, statuses, strict=True):
+        if status != line[5]:
+            changed[status].add(line[0])
     for status, keys in changed.items():
-        candidates.filter(key__among=keys).update(status=status)
+        Candidate.objects.filter(batch=batch, key__among=keys).update(status=status)
 
 
-def affected_candidates(
+def affected_lines(
     batch: Batch, edges: Collection[Edge], graphs: Iterable[rules.Graph]
-) -> list[QuerySet[Candidate]]:
+) -> list[Line]:
     """The candidates that knowing or forgetting `edges` may make moot, or bring back.
 
-    Such a candidate leads from below an edge to above it, or from above it to below.
+    Such a candidate starts at an edge's end, or leads from below an edge to above it, or from
+    above it to below.
     """
     if len(edges) > MOST_EDGES:
-        return [batch.candidates.all()]
-    sources = {end for source, _, target in edges for end in (source, target)}
-    above, below = set(sources), set[str]()
+        return all_lines(batch)
+    ends = {end for source, _, target in edges for end in (source, target)}
+    above, below = set(ends), set[str]()
     for graph in graphs:
         for source, kind, target in edges:
             above.update(graph.ancestors(target, rules.chain_types(kind)))
             below.update(graph.descendants(source, rules.chain_types(kind)))
-    if len(below) <= MOST_SOURCES:
-        return [batch.candidates.filter(source__among=above | below)]
-    return [batch.candidates.filter(**{end: above}) for end in ("source__among", "target__among")]
+    near = above | below
+    found = _lines_from(batch, near) if len(below) <= MOST_SOURCES else lines_at(batch, above)
+    return [line for line in found if line[1] in ends or (line[1] in near and line[3] in near)]
 
 
-def marked_candidates(batch: Batch, synsets: Collection[str]) -> list[QuerySet[Candidate]]:
-    return [batch.candidates.filter(**{end: synsets}) for end in ("source__among", "target__among")]
+def _lines(batch: Batch, **lookups: Iterable[str]) -> QuerySet[Candidate, Line]:
+    candidates = Candidate.objects.filter(batch=batch, **lookups)
+    return candidates.values_list("key", "source", "type", "target", "origin", "status")
+
+
+def all_lines(batch: Batch) -> list[Line]:
+    return list(_lines(batch))
+
+
+def lines_at(batch: Batch, synsets: Collection[str]) -> list[Line]:
+    """With one of `synsets` at either end."""
+    return [*_lines_from(batch, synsets), *_lines(batch, target__among=synsets)]
+
+
+@prepared
+def lines_with_keys(batch: Batch, keys: Iterable[str]) -> QuerySet[Candidate, Line]:
+    return _lines(batch, key__among=keys)
+
+
+@prepared
+def _lines_from(batch: Batch, sources: Iterable[str]) -> QuerySet[Candidate, Line]:
+    return _lines(batch, source__among=sources)

@@ -10,10 +10,12 @@ from django.utils import timezone
 
 from lexreview.accounts.models import AuditEvent, User
 from lexreview.accounts.people import require_admin
+from lexreview.review.choices import Answer, Reason
 from lexreview.review.models import Verdict
-from lexreview.review.visibility import visible_verdicts
+from lexreview.review.visibility import is_unblinded
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.search import search_synsets
+from ntnmodel.relations import TYPES
 
 VERDICT = "verdict"
 _SYNSETS_SEARCHED = 50
@@ -65,13 +67,19 @@ def _holds(text: str, *fields: str) -> Q:
 def _verdicts_about(admin: User, text: str) -> Q:
     wordnets = list(Wordnet.objects.reviewed().select_related("reference"))
     synsets = [synset.key for synset in search_synsets(wordnets, text, limit=_SYNSETS_SEARCHED)]
-    found = _holds(text, "source", "type", "target", "user__username", "wordnet__key")
-    found |= Q(source__among=synsets) | Q(target__among=synsets)
+    found = Q(source__among=synsets) | Q(target__among=synsets) | _holds(text, "source", "target")
+    # Short lists are searched once, and not again for each verdict.
+    found |= Q(user__in=User.objects.filter(username__icontains=text))
+    found |= Q(wordnet__in=Wordnet.objects.filter(key__icontains=text))
+    found |= _one_of("type", TYPES, text)
+    said = _one_of("answer", Answer.values, text) | _one_of("reason", Reason.values, text)
+    said |= ~Q(note="") & _holds(text, "note")
     # Finding a verdict by its answer or note would tell what a blind one says.
-    for wordnet in wordnets:
-        said = visible_verdicts(admin, wordnet).filter(_holds(text, "answer", "reason", "note"))
-        found |= Q(pk__in=said.values("pk"))
-    return found
+    return found | (said & is_unblinded(admin))
+
+
+def _one_of(field: str, words: Iterable[str], text: str) -> Q:
+    return Q(**{f"{field}__in": [word for word in words if text.lower() in word]})
 
 
 def fetch_entries(rows: Iterable[tuple[datetime, bool, int]]) -> list[AuditEvent | Verdict]:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from lexreview.accounts.models import User
 from lexreview.errors import Refusal
+from lexreview.prepared import prepared
 from lexreview.review.choices import Answer
 from lexreview.review.decisions import recompute_decisions
 from lexreview.review.entries import Checker, Entry
@@ -75,7 +76,7 @@ def record_verdicts(
     receipt = Receipt(action or uuid.uuid4())
     # The preview of a long sheet must not make other people's verdicts wait.
     with nullcontext(as_it_is_now(wordnet)) if dry_run else locked(wordnet) as current:
-        if earlier := list(verdicts_of_action(user, receipt.action).filter(wordnet=wordnet)):
+        if earlier := _recorded_before(user, wordnet, receipt.action):
             receipt.repeated = dict(enumerate(earlier))
             return receipt
         _require_reviewable(current, seen_release or wordnet.release_id)
@@ -141,6 +142,11 @@ def _save(user: User, checker: Checker, receipt: Receipt, superseded: list[Verdi
 
 def verdicts_of_action(user: User, action: uuid.UUID) -> QuerySet[Verdict]:
     return Verdict.objects.filter(action=action, user=user, retracts=None).order_by("pk")
+
+
+@prepared
+def _recorded_before(user: User, wordnet: Wordnet, action: uuid.UUID) -> QuerySet[Verdict]:
+    return verdicts_of_action(user, action).filter(wordnet=wordnet)
 
 
 def undo_verdict(user: User, verdict: Verdict) -> list[Verdict]:

@@ -14,5 +14,9 @@ def visible_verdicts(user: User, wordnet: Wordnet) -> VerdictQuerySet:
     verdicts = Verdict.objects.filter(wordnet=wordnet)
     if role_in(user, wordnet) != Role.ADJUDICATOR:
         return verdicts.filter(user=user)
+    return verdicts.filter(is_unblinded(user))
+
+
+def is_unblinded(adjudicator: User) -> Q:
     waiting = Decision.objects.filter(key=OuterRef("key"), outcome=Outcome.PENDING)
-    return verdicts.filter(Q(user=user) | ~Exists(waiting))
+    return Q(user=adjudicator) | Q(~Exists(waiting))

@@ -1,12 +1,18 @@
-"""Loading each wordnet's graph and names before anyone asks, so that no first card is slow."""
+"""Loading what pages need before anyone asks, so that no first visit is slow."""
 
 import threading
 import time
 from contextlib import suppress
 
+from django.conf import settings
 from django.db import DatabaseError, connection
+from django.template.loader import get_template
+from django.urls import reverse
 
-from lexreview.wordnets.graphs import CACHED_WORDNETS, base_graph
+from lexreview.review.health import faults_before_review
+from lexreview.review.known import known_relations
+from lexreview.wordnets.current import live_wordnets
+from lexreview.wordnets.graphs import CACHED_WORDNETS
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.names import chosen_words
 
@@ -18,11 +24,25 @@ def keep_warm() -> None:
 
 
 def _warm_for_ever() -> None:
-    """Both loaders cache by release, so a round costs one query unless there was an import."""
+    """The loaders cache by release, so a round costs one query unless there was an import."""
+    _warm_pages()
     while True:
         with suppress(DatabaseError):
-            for wordnet in Wordnet.objects.reviewed().select_related("reference")[:CACHED_WORDNETS]:
-                base_graph(wordnet)
-                chosen_words(wordnet)
+            wordnets = sorted(live_wordnets().values(), key=lambda each: each.is_reference)
+            for wordnet in wordnets[:CACHED_WORDNETS]:
+                _warm(wordnet)
         connection.close()
         time.sleep(EVERY_SECONDS)
+
+
+def _warm_pages() -> None:
+    reverse("home")
+    folder = settings.ASSETS / "templates"
+    for path in folder.rglob("*.html"):
+        get_template(path.relative_to(folder).as_posix())
+
+
+def _warm(wordnet: Wordnet) -> None:
+    faults_before_review(known_relations(wordnet).base, wordnet.current_release_id)
+    if not wordnet.is_reference:
+        chosen_words(wordnet)

@@ -1,7 +1,11 @@
 """A wordnet's relations before any verdict: those in its file and those that it inherits."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
+
+from django.db.models import QuerySet
 
 from lexreview.wordnets.models import Relation, Synset, Wordnet
 from ntnmodel.relations import Edge, canonical
@@ -15,7 +19,11 @@ class BaseGraph:
     """Shared between threads: copy `graph` before changing it."""
 
     graph: Graph
-    inherited: frozenset[Edge]
+    in_file: Graph
+
+    @property
+    def inherited(self) -> list[Edge]:
+        return [edge for edge in self.graph if edge not in self.in_file]
 
 
 def inherited_release(wordnet: Wordnet) -> int | None:
@@ -29,24 +37,37 @@ def base_graph(wordnet: Wordnet) -> BaseGraph:
 
 @lru_cache(maxsize=CACHED_WORDNETS)
 def load_base_graph(release: int | None, reference: int | None) -> BaseGraph:
-    own = file_relations(release)
-    inherited = _inherited_relations(release, reference) if reference else []
-    return BaseGraph(Graph(own + inherited), frozenset(inherited).difference(own))
+    in_file = Graph(_sharing_strings(_file_rows(release).iterator()))
+    if reference is None:
+        return BaseGraph(in_file, in_file)
+    edges = chain(_file_rows(release).iterator(), _inherited_relations(release, reference))
+    return BaseGraph(Graph(_sharing_strings(edges)), in_file)
+
+
+def _sharing_strings(edges: Iterable[Edge]) -> Iterator[Edge]:
+    """Each row comes with strings of its own, which would take most of a graph's memory."""
+    seen: dict[str, str] = {}
+    one = seen.setdefault
+    return ((one(source, source), one(kind, kind), one(to, to)) for source, kind, to in edges)
 
 
 def file_relations(release: int | None) -> list[Edge]:
+    return list(_file_rows(release))
+
+
+def _file_rows(release: int | None) -> QuerySet[Relation, Edge]:
     rows = Relation.objects.filter(release=release).order_by("pk")
-    return list(rows.values_list("source", "type", "target"))
+    return rows.values_list("source", "type", "target")
 
 
-def _inherited_relations(release: int | None, reference: int) -> list[Edge]:
+def _inherited_relations(release: int | None, reference: int) -> Iterator[Edge]:
     linked = Synset.objects.filter(release=release).exclude(concept="")
     here = dict(linked.values_list("concept", "key"))
     rows = Relation.objects.filter(release=reference, source_concept__in=linked.values("concept"))
-    return [
+    return (
         canonical(here[source], kind, here[target])
-        for source, kind, target in rows.order_by("pk").values_list(
-            "source_concept", "type", "target_concept"
-        )
+        for source, kind, target in rows.order_by("pk")
+        .values_list("source_concept", "type", "target_concept")
+        .iterator()
         if target in here
-    ]
+    )

@@ -1,5 +1,21 @@
+import uuid
+
 import pytest
 from django.test import Client
+from django.urls import reverse
+
+from lexreview.accounts.links import issue_link
+from lexreview.accounts.tokens import create_token
+from lexreview.exports.exporting import create_export
+from lexreview.review.assignments import assign_filter
+from lexreview.review.choices import MarkKind
+from lexreview.review.marks import mark_synset
+from lexreview.review.models import Flag
+from lexreview.training.models import Schedule
+from lexreview.training.schedules import save_schedule
+from tests.factories import DOG, judge
+from tests.team.addresses import addresses
+from tests.training.staged import finished_run
 
 
 @pytest.fixture
@@ -20,3 +36,35 @@ def as_admin(client_of, admin):
 @pytest.fixture
 def as_adjudicator(client_of, adjudicator):
     return client_of(adjudicator)
+
+
+@pytest.fixture
+def paths(arabic, colleague, adjudicator):
+    run, verdict = finished_run(), judge(colleague, arabic, DOG)
+    create_token(colleague, "script")
+    ids = {
+        "job": run.job_id,
+        "run": run.pk,
+        "verdict": verdict.pk,
+        "schedule": save_schedule(None, Schedule()).pk,
+        "export": create_export(None, arabic).pk,
+        "token": colleague.tokens.get().pk,
+        "flag": Flag.objects.create(wordnet=arabic, synset="ar-dog", user=colleague).pk,
+        "mark": mark_synset(colleague, arabic, MarkKind.PARENTLESS, "ar-walk").pk,
+        "team:withdraw": assign_filter(adjudicator, arabic, colleague, "All", "").pk,
+        "files:": arabic.release_id,
+        "team:": colleague.pk,
+    }
+    values = {"key": "test-ar", "candidate": verdict.key, "synset": "ar-dog", "extension": "csv"}
+
+    def value(name, parameter):
+        if parameter == "pk":
+            return next(pk for word, pk in ids.items() if word in name)
+        if parameter == "token":
+            return issue_link(colleague) if name == "link" else uuid.uuid4()
+        return values[parameter]
+
+    return {
+        name: reverse(name, kwargs={each: value(name, each) for each in parameters})
+        for name, parameters in addresses()
+    }

@@ -1,12 +1,16 @@
-from datetime import timedelta
+import random
+from datetime import UTC, datetime, timedelta
+from uuid import uuid4
 
 import pytest
 from django.utils import timezone
+from nltk.metrics.agreement import AnnotationTask
 
 from lexreview.exports.exporting import create_export
 from lexreview.pages.team.charts import Series, column_plot
 from lexreview.review.entries import Entry
-from lexreview.review.statistics import agreement
+from lexreview.review.models import Verdict
+from lexreview.review.statistics import agreement, nominal_alpha
 from lexreview.review.verdicts import record_verdict, undo_verdict
 from lexreview.review.wordnet_settings import set_quorum
 from tests.factories import DOG, DOOR, SCHOOL, VERSE, WOLF, judge
@@ -49,6 +53,34 @@ def test_alpha_matches_a_case_worked_out_by_formula_and_survives_a_ruling(
     # 8 paired values, of which 5 accept and 3 reject, with one pair that disagrees.
     assert found.alpha == pytest.approx(1 - (8 - 1) * 1 / (5 * 3))
     assert (found.candidates, found.unanimous) == (4, 0.75)
+
+
+def test_alpha_agrees_with_nltk_where_candidates_have_two_to_five_verdicts():
+    draw = random.Random(0)
+    units = [draw.choices("aaaaru", k=draw.randint(2, 5)) for _ in range(60)]
+    given = [(who, n, answer) for n, unit in enumerate(units) for who, answer in enumerate(unit)]
+    assert nominal_alpha(units) == pytest.approx(AnnotationTask(given).alpha())
+    assert nominal_alpha([["a", "a"], ["a", "a", "a"]]) is None
+
+
+@pytest.mark.parametrize(("zone", "day"), [("UTC", "1 Mar"), ("Asia/Kathmandu", "2 Mar")])
+def test_the_dashboards_days_are_those_of_the_browser(
+    arabic, lexicographer, client_of, monkeypatch, zone, day
+):
+    late = datetime(2026, 3, 1, 18, 15, 0, 5, tzinfo=UTC)  # Midnight in Kathmandu.
+    monkeypatch.setattr(timezone, "now", lambda: late + timedelta(days=2))
+    Verdict.objects.create(
+        wordnet=arabic,
+        user=lexicographer,
+        answer="accept",
+        action=uuid4(),
+        ends=[],
+        created_at=late,
+    )
+    client = client_of(lexicographer)
+    client.cookies["lexreview_zone"] = zone
+    [box] = client.get("/dashboard/").context["over_time"][0].boxes
+    assert box["title"] == f"{day}: 1 accepted"
 
 
 def test_the_dashboard_and_the_trail_keep_second_opinions_blind(

@@ -1,24 +1,12 @@
 """Each address is tried with each method by each role. A new one fails until it is listed."""
 
-import uuid
-
 import pytest
 from django.db import transaction
 from django.test import Client
-from django.urls import URLResolver, get_resolver, reverse
 
-from lexreview.accounts.links import issue_link
-from lexreview.accounts.tokens import create_token
-from lexreview.exports.exporting import create_export
 from lexreview.formats.records import SynsetRecord
-from lexreview.review.assignments import assign_filter
-from lexreview.review.choices import MarkKind
-from lexreview.review.marks import mark_synset
-from lexreview.review.models import Flag
-from lexreview.training.models import Schedule
-from lexreview.training.schedules import save_schedule
-from tests.factories import DOG, WOLF, judge, load, person
-from tests.training.staged import finished_run
+from tests.factories import WOLF, load, person
+from tests.team.addresses import addresses
 
 ROLES = ["nobody", "outsider", "lexicographer", "adjudicator", "admin"]
 """In rising order. The outsider is an adjudicator, but of another wordnet."""
@@ -62,48 +50,6 @@ FIELDS = dict(zip(("source", "type", "target"), WOLF, strict=True)) | {
     "answer": "accept",
     "keys": ["0" * 20],
 }
-
-
-def addresses(resolver=None, prefix="", parameters=()):
-    """Each pattern's full name, and the names of its parameters."""
-    for entry in (resolver or get_resolver()).url_patterns:
-        own = (*parameters, *entry.pattern.regex.groupindex)
-        if isinstance(entry, URLResolver):
-            yield from addresses(entry, prefix + f"{entry.namespace}:" * bool(entry.namespace), own)
-        else:
-            yield f"{prefix}{entry.name}", own
-
-
-@pytest.fixture
-def paths(arabic, colleague, adjudicator):
-    run, verdict = finished_run(), judge(colleague, arabic, DOG)
-    create_token(colleague, "script")
-    ids = {
-        "job": run.job_id,
-        "run": run.pk,
-        "verdict": verdict.pk,
-        "schedule": save_schedule(None, Schedule()).pk,
-        "export": create_export(None, arabic).pk,
-        "token": colleague.tokens.get().pk,
-        "flag": Flag.objects.create(wordnet=arabic, synset="ar-dog", user=colleague).pk,
-        "mark": mark_synset(colleague, arabic, MarkKind.PARENTLESS, "ar-walk").pk,
-        "team:withdraw": assign_filter(adjudicator, arabic, colleague, "All", "").pk,
-        "files:": arabic.release_id,
-        "team:": colleague.pk,
-    }
-    values = {"key": "test-ar", "candidate": verdict.key, "synset": "ar-dog", "extension": "csv"}
-
-    def value(name, parameter):
-        if parameter == "pk":
-            return next(pk for word, pk in ids.items() if word in name)
-        if parameter == "token":
-            return issue_link(colleague) if name == "link" else uuid.uuid4()
-        return values[parameter]
-
-    return {
-        name: reverse(name, kwargs={each: value(name, each) for each in parameters})
-        for name, parameters in addresses()
-    }
 
 
 def responses(client, name, path):

@@ -23,7 +23,7 @@ from lexreview.review.entries import Entry
 from lexreview.review.filters import open_candidates
 from lexreview.review.marks import mark_synset
 from lexreview.review.models import Mark, Verdict, candidate_key
-from lexreview.review.queue import HOLD_TIME, clear_skips, skip_candidates
+from lexreview.review.queue import HOLD_TIME, clear_skips, next_card, skip_candidates
 from lexreview.review.refusals import RuleRefusal
 from lexreview.review.verdicts import record_verdicts
 from lexreview.wordnets.models import Wordnet
@@ -36,15 +36,17 @@ def answer(request: Request, key: str) -> HttpResponse:
     wordnet = wordnet_for(request, key)
     filter_form = FilterForm(request.GET)
     try:
-        filter_form.filters()
+        filters = filter_form.filters()
         given = cleaned(CardForm(request.POST))
         if given["reviewer"] != request.user.pk:
             raise Refusal(_("Someone else has logged in since this card was shown."))
+        # One transaction waits once for its turn, and once for the disk.
         with transaction.atomic():
             prefer = _carry_out(request.user, wordnet, given, request.POST.getlist("shown"))
+            dealt = next_card(request.user, wordnet, filters, prefer)
     except Refusal as refusal:
         return _not_saved(request, wordnet, refusal)
-    return render(request, "desk/card.html", card_context(request, wordnet, filter_form, prefer))
+    return render(request, "desk/card.html", card_context(request, dealt, filter_form))
 
 
 def _carry_out(user: User, wordnet: Wordnet, given: dict[str, Any], shown: list[str]) -> str:

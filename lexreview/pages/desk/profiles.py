@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from lexreview.pages.desk.forms import PARTS_OF_SPEECH
+from lexreview.wordnets.current import live_wordnets
 from lexreview.wordnets.folding import without_vowel_marks
 from lexreview.wordnets.models import Synset, Wordnet
 from lexreview.wordnets.names import Name, names_of
 from lexreview.wordnets.search import same_spelling
-from lexreview.wordnets.synsets import fetch_synsets
+from lexreview.wordnets.synsets import fetch_synsets, in_any_wordnet
 
 LEMMAS_SHOWN = 5
 EXAMPLES_SHOWN = 2
@@ -99,17 +100,11 @@ def _is_bare(lemma: str) -> bool:
 
 
 def _counterparts(wordnet: Wordnet, synsets: Iterable[Synset]) -> dict[str, list[Counterpart]]:
-    others = sorted(
-        Wordnet.objects.live().exclude(pk=wordnet.pk), key=lambda w: w.pk != wordnet.reference_id
-    )
-    concepts = {synset.concept for synset in synsets} - {""}
-    linked = Synset.objects.filter(
-        release__in=[w.release_id for w in others], concept__among=concepts
-    )
-    found = {(synset.release_id, synset.concept): synset for synset in linked}
+    others = [other for other in live_wordnets().values() if other != wordnet]
+    linked = in_any_wordnet({synset.concept for synset in synsets} - {""})
     counterparts = defaultdict(list)
-    for other in others:
-        for concept in concepts:
-            if synset := found.get((other.current_release_id, concept)):
-                counterparts[concept].append(Counterpart(other, synset))
+    for other in sorted(others, key=lambda other: other.pk != wordnet.reference_id):
+        for synset in linked:
+            if synset.release_id == other.release_id:
+                counterparts[synset.concept].append(Counterpart(other, synset))
     return counterparts

@@ -10,6 +10,7 @@ from lexreview.pages.tags import data, named
 from lexreview.review.bridges import reference_synsets
 from lexreview.review.choices import Origin
 from lexreview.review.models import Candidate, Decision
+from lexreview.wordnets.current import live_wordnets
 from lexreview.wordnets.languages import language_name
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.names import names_of
@@ -32,7 +33,6 @@ class _Explainer:
             c for r in rivals for c in (*r.evidence.get("skipped", ()), r.evidence.get("twin"))
         ]
         self.concepts = reference_synsets(wordnet, filter(None, concepts))
-        self.languages = dict(Wordnet.objects.values_list("key", "language"))
 
     def sentences(self, candidate: Candidate | Decision) -> Iterator[SafeString]:
         evidence = candidate.evidence
@@ -63,8 +63,8 @@ class _Explainer:
             yield format_html(_("The NTN ranks this target number {rank}."), rank=rank)
 
     def _wordnets(self, keys: Iterable[str]) -> SafeString:
-        known = (key for key in keys if key in self.languages)
-        return _listed(data(f"{language_name(self.languages[key])} ({key})") for key in known)
+        known = filter(None, map(live_wordnets().get, keys))
+        return _listed(data(f"{language_name(each.language)} ({each.key})") for each in known)
 
     def _english(self, concepts: Iterable[str]) -> SafeString:
         language = self.wordnet.reference.language if self.wordnet.reference else ""

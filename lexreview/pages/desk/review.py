@@ -13,11 +13,10 @@ from lexreview.pages.desk.card import view_card
 from lexreview.pages.desk.forms import FilterForm
 from lexreview.pages.desk.rows import action_fields, named_rows
 from lexreview.pages.relation_words import OFFERED_TYPES
-from lexreview.review.actions import last_action
+from lexreview.review.actions import last_action, size_of_action
 from lexreview.review.choices import Reason
 from lexreview.review.models import Mark
-from lexreview.review.queue import MOST_RIVALS, EmptyQueue, clear_skips, next_card
-from lexreview.review.verdicts import verdicts_of_action
+from lexreview.review.queue import MOST_RIVALS, Card, EmptyQueue, clear_skips, next_card
 from lexreview.training.runs import active_run
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.names import names_in_order
@@ -28,7 +27,8 @@ from lexreview.wordnets.names import names_in_order
 def review(request: Request, key: str) -> HttpResponse:
     wordnet = wordnet_for(request, key)
     form = FilterForm(request.GET)
-    context = card_context(request, wordnet, form, prefer=request.GET.get("candidate", ""))
+    dealt = next_card(request.user, wordnet, form.filters(), request.GET.get("candidate", ""))
+    context = card_context(request, dealt, form)
     if request.htmx:
         return render(request, "desk/card.html", context)
     menus = {"reasons": Reason.choices, "types": OFFERED_TYPES}
@@ -41,10 +41,7 @@ def unskip(request: Request, key: str) -> HttpResponse:
     return HttpResponseClientRefresh()
 
 
-def card_context(
-    request: Request, wordnet: Wordnet, form: FilterForm, prefer: str = ""
-) -> dict[str, Any]:
-    dealt = next_card(request.user, wordnet, form.filters(), prefer)
+def card_context(request: Request, dealt: Card | EmptyQueue, form: FilterForm) -> dict[str, Any]:
     wordnet = dealt.wordnet
     context = action_fields(wordnet) | {"query": form.query(), "last": _last(request, wordnet)}
     if isinstance(dealt, EmptyQueue):
@@ -69,7 +66,7 @@ def _last(request: Request, wordnet: Wordnet) -> dict[str, Any] | None:
             "mark": done,
             "name": names_in_order(wordnet, [done.synset])[0],
         }
-    others = verdicts_of_action(request.user, done.action).count() - 1
+    others = size_of_action(request.user, done.action) - 1
     # More than a card holds came from a table or a sheet, and is too much for a slip of the finger.
     action = done.action if others < MOST_RIVALS else ""
     return {"action": action, "row": named_rows(wordnet, [done])[0], "others": others}

@@ -25,17 +25,13 @@ FIRST_LANGUAGES = ("ar", "de", "it", "en")
 @dataclass(frozen=True)
 class Import:
     job: Job
+    releases: list[Release]
 
     @property
     def names(self) -> list[str]:
         given = self.job.arguments
         uploads = [name for _stored, name in given.get("files", ())]
         return uploads or given.get("specifiers") or given.get("paths", [])
-
-    @property
-    def releases(self) -> list[Release]:
-        made = Release.objects.filter(job=self.job).exclude(published_at=None)
-        return list(made.select_related("wordnet").defer("report").order_by("pk"))
 
 
 @require_GET
@@ -44,12 +40,18 @@ def wordnets(request: Request) -> HttpResponse:
     jobs = Job.objects.filter(kind__in=(after_import.KIND, first_start.KIND)).defer("log")
     live = list(Wordnet.objects.live().select_related("release").defer("release__report"))
     context = {
-        "imports": [Import(job) for job in jobs.order_by("-pk")[:JOBS_SHOWN]],
+        "imports": _imports(list(jobs.order_by("-pk")[:JOBS_SHOWN])),
         "wordnets": live,
         "has_starter": any(wordnet.key == wndb.ID for wordnet in live),
         "most_megabytes": containers.MAX_FILE_BYTES // containers.MB,
     }
     return render(request, "files/wordnets.html", context)
+
+
+def _imports(jobs: list[Job]) -> list[Import]:
+    published = Release.objects.filter(job__in=jobs).exclude(published_at=None)
+    made = list(published.select_related("wordnet").defer("report").order_by("pk"))
+    return [Import(job, [each for each in made if each.job_id == job.pk]) for job in jobs]
 
 
 @require_POST

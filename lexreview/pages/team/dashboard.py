@@ -3,7 +3,9 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
+from functools import cache
+from operator import attrgetter
 from typing import Any
 
 from django import forms
@@ -22,7 +24,7 @@ from lexreview.pages.tags import count, percent
 from lexreview.pages.team.charts import Bar, BarGroup, Plot, Series, column_plot
 from lexreview.review.choices import Origin, Outcome
 from lexreview.review.models import Decision
-from lexreview.review.statistics import Given, Tally, agreement, given_verdicts, tally, tally_by
+from lexreview.review.statistics import Given, Tally, agreement, given_verdicts, tally_by
 from lexreview.wordnets.access import role_in, visible_wordnets
 from lexreview.wordnets.languages import language_name
 from lexreview.wordnets.models import Role, Wordnet
@@ -30,6 +32,8 @@ from lexreview.wordnets.models import Role, Wordnet
 FEWEST_DAYS = 14
 MOST_COLUMNS = 90
 MOST_RUNS = 12
+QUARTER_HOUR = 900
+"""In seconds. In every time zone, a day begins on one."""
 SECONDS_BINS = (0, 2, 4, 6, 8, 10, 15, 20, 30, 60)
 PERIODS = {
     "": _("All time"),
@@ -63,8 +67,8 @@ def dashboard(request: Request) -> HttpResponse:
         "form": form,
         "sees_team": bool(overseen),
         "pending": Decision.objects.filter(wordnet__in=overseen, outcome=Outcome.PENDING).count(),
-        "overall": tally(verdicts),
-        "sampled": tally([verdict for verdict in verdicts if verdict.is_sampled]),
+        "overall": Tally(verdicts),
+        "sampled": Tally([verdict for verdict in verdicts if verdict.is_sampled]),
         "agreement": agreement(request.user, overseen, since),
         "over_time": _over_time(verdicts),
         "seconds": _seconds(verdicts),
@@ -79,7 +83,8 @@ def dashboard(request: Request) -> HttpResponse:
 def _over_time(verdicts: Sequence[Given]) -> tuple[Plot | None, bool]:
     """The plot, and whether its columns are weeks, not days."""
     zone, today = timezone.get_current_timezone(), timezone.localdate()
-    counts = Counter((v.created_at.astimezone(zone).date(), v.answer) for v in verdicts)
+    day_of = cache(lambda quarter: datetime.fromtimestamp(quarter * QUARTER_HOUR, zone).date())
+    counts = Counter((day_of(v.moment // QUARTER_HOUR), v.answer) for v in verdicts)
     first = min([today - timedelta(days=FEWEST_DAYS - 1), *(day for day, _answer in counts)])
     step = 7 if (today - first).days >= MOST_COLUMNS else 1
     starts = [first + timedelta(days=n) for n in range(0, (today - first).days + 1, step)]
@@ -111,12 +116,12 @@ def _by_confidence(verdicts: Sequence[Given]) -> list[BarGroup]:
 
 
 def _by_origin(verdicts: Sequence[Given]) -> list[BarGroup]:
-    origins = tally_by(verdicts, lambda verdict: verdict.origin)
+    origins = tally_by(verdicts, attrgetter("origin"))
     return _acceptance((str(each.label), origins[each]) for each in Origin if each in origins)
 
 
 def _by_run(verdicts: Sequence[Given]) -> list[BarGroup]:
-    runs = tally_by(verdicts, lambda verdict: verdict.run_number)
+    runs = tally_by(verdicts, attrgetter("run_number"))
     latest = sorted(runs)[-MOST_RUNS:]
     return _acceptance((gettext("Run %(number)s") % {"number": n}, runs[n]) for n in latest)
 
@@ -136,5 +141,5 @@ def _acceptance(tallies: Iterable[tuple[str, Tally]]) -> list[BarGroup]:
 
 
 def _people(verdicts: Sequence[Given]) -> list[tuple[User, Tally]]:
-    tallies = tally_by(verdicts, lambda verdict: verdict.user_id)
+    tallies = tally_by(verdicts, attrgetter("user_id"))
     return [(p, tallies[p.pk]) for p in User.objects.filter(pk__in=tallies).order_by("username")]

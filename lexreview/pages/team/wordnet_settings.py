@@ -16,7 +16,7 @@ from lexreview.pages.access import Request, admin_only, wordnet_for
 from lexreview.pages.desk.forms import FilterForm
 from lexreview.review import wordnet_settings
 from lexreview.review.assignments import assign_filter, withdraw_filter
-from lexreview.wordnets.access import role_in
+from lexreview.wordnets.access import people_of
 from lexreview.wordnets.models import Role, Wordnet
 from lexreview.wordnets.search import search_synsets
 
@@ -107,8 +107,7 @@ class AssignmentForm(SettingForm, FilterForm):
 
     def __init__(self, wordnet: Wordnet, data: Any = None) -> None:
         super().__init__(wordnet, data)
-        team = [user.pk for user in User.objects.all() if role_in(user, wordnet)]
-        people = User.objects.filter(pk__in=team).order_by("username")
+        people = people_of(wordnet).order_by("username")
         self.fields["person"] = forms.ModelChoiceField(people, label=_("Person"), empty_label="")
 
     def clean_branch(self) -> str:
