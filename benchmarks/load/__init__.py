@@ -1,0 +1,1 @@
+"""What the `review` and `pages` benchmarks share: sites, simulated data and reviewers."""

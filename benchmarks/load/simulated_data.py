@@ -1,0 +1,177 @@
+"""Filling a trained starter site with simulated people, candidates and verdicts, in bulk.
+
+Django must be set up before this is imported.
+"""
+
+import json
+import random
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import timedelta
+from itertools import islice
+from typing import Any
+
+from django.contrib.auth.hashers import make_password
+from django.db import connection, transaction
+from django.db.models import Model
+from django.utils import timezone
+
+from benchmarks.load.sites import ADMIN, PASSWORD, TEAM, WORDNET
+from lexreview.accounts.models import User
+from lexreview.accounts.people import create_user
+from lexreview.bulk import insert_rows
+from lexreview.review.choices import Answer, Origin, Outcome, Status
+from lexreview.review.ends import describe_end
+from lexreview.review.known import known_relations
+from lexreview.review.locking import live_batch
+from lexreview.review.models import Batch, Candidate, Decision, Verdict, candidate_key
+from lexreview.wordnets.access import find_wordnet, set_role
+from lexreview.wordnets.models import Relation, Role, SearchKey, Synset, Wordnet
+from lexreview.wordnets.synsets import synsets_of
+from ntnmodel import rules
+from ntnmodel.relations import Edge
+
+DAYS = 80
+# Accepting one of this type settles no other candidate, so bulk rows need no recomputing.
+JUDGED_TYPE = "domain_topic"
+OPEN_TYPES = ("hypernym", "holo_part", JUDGED_TYPE)
+
+draw = random.Random(0)
+
+
+def simulate(candidates: int, verdicts: int, copies: int) -> None:
+    wordnet = find_wordnet(WORDNET)
+    batch = live_batch(wordnet)
+    assert batch, f"{WORDNET} has no queue"
+    team = [create_user(None, name) for name in TEAM]
+    for person in team:
+        set_role(None, person, None, Role.LEXICOGRAPHER)
+    nouns = {synset.key: synset for synset in synsets_of(wordnet).filter(pos="n").order_by("key")}
+    _shuffle(batch)
+    edges = _new_edges(wordnet, batch, list(nouns))
+    judged = list(islice(edges([JUDGED_TYPE]), verdicts))
+    _add_verdicts(wordnet, judged, team, nouns)
+    _add_candidates(batch, judged, Status.DECIDED)
+    lacking = max(candidates - batch.candidates.filter(status=Status.OPEN).count(), 0)
+    _add_candidates(batch, list(islice(edges(OPEN_TYPES), lacking)), Status.OPEN)
+    _multiply(copies)
+    create_user(None, ADMIN, is_admin=True)
+    User.objects.filter(username__in=[ADMIN, *TEAM]).update(password=make_password(PASSWORD))
+
+
+def _shuffle(batch: Batch) -> None:
+    """So that any stretch of the queue has the run's own mix of bridges and rival parents."""
+    real = list(batch.candidates.order_by("pk").values_list("pk", flat=True))
+    draw.shuffle(real)
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.executemany(
+            "UPDATE review_candidate SET rank = %s, confidence = %s WHERE id = %s",
+            [(rank, 0.99 - 0.49 * rank / len(real), pk) for rank, pk in enumerate(real, 1)],
+        )
+
+
+def _new_edges(wordnet: Wordnet, batch: Batch, nouns: list[str]) -> Any:
+    """Makes endless random relations that the graph rules allow, each pair of synsets once."""
+    graph = known_relations(wordnet).graph
+    real = list(batch.candidates.values_list("source", "target"))
+    pairs, on_cards = {frozenset(pair) for pair in real}, {source for source, _ in real}
+
+    def edges(kinds: Sequence[str]) -> Iterator[Edge]:
+        while True:
+            source, kind, target = draw.choice(nouns), draw.choice(kinds), draw.choice(nouns)
+            edge, pair = (source, kind, target), frozenset((source, target))
+            joins_a_card = kind == "hypernym" and source in on_cards
+            if not (pair in pairs or joins_a_card or rules.check(graph, edge, "", "")):
+                pairs.add(pair)
+                yield edge
+
+    return edges
+
+
+def _insert(model: type[Model], rows: Iterable[dict[str, Any]]) -> None:
+    rows = list(rows)
+    if rows:
+        insert_rows(model, list(rows[0]), (tuple(row.values()) for row in rows))
+
+
+def _proposed(wordnet: Wordnet, edge: Edge, confidence: float) -> dict[str, Any]:
+    return dict(zip(("source", "type", "target"), edge, strict=True)) | {
+        "wordnet_id": wordnet.pk,
+        "key": candidate_key(wordnet, edge),
+        "origin": Origin.MODEL.value,
+        "confidence": confidence,
+        "run_number": 1,
+    }
+
+
+def _add_candidates(batch: Batch, edges: list[Edge], status: Status) -> None:
+    """Behind the run's own, and above the floor."""
+    first = batch.candidates.count() + 1
+    same = {"batch_id": batch.pk, "status": status.value, "pos": "n", "skipped": ""}
+    _insert(
+        Candidate,
+        (
+            _proposed(batch.wordnet, edge, 0.3) | same | {"rank": rank, "evidence": "{}"}
+            for rank, edge in enumerate(edges, first)
+        ),
+    )
+
+
+def _add_verdicts(
+    wordnet: Wordnet, edges: list[Edge], team: list[User], synsets: dict[str, Synset]
+) -> None:
+    verdicts, decisions, now = [], [], timezone.now()
+    for number, edge in enumerate(edges):
+        proposed, is_accepted = _proposed(wordnet, edge, draw.random()), draw.random() < 0.75
+        age = timedelta(days=DAYS * (1 - number / len(edges)))
+        moment = connection.ops.adapt_datetimefield_value(now - age)
+        given = {
+            "user_id": draw.choice(team).pk,
+            "answer": (Answer.ACCEPT if is_accepted else Answer.REJECT).value,
+            "action": uuid.uuid4().hex,
+            "ends": json.dumps([describe_end(synsets[end]) for end in edge[::2]]),
+            "is_sampled": draw.random() < 0.05,
+            "seconds": round(draw.uniform(1, 30), 1),
+            "created_at": moment,
+        }
+        verdicts.append(proposed | given | {"reason": "", "note": "", "is_final": False})
+        outcome = Outcome.ACCEPTED if is_accepted else Outcome.REJECTED
+        decided = {"outcome": outcome.value, "decided_at": moment, "revision": 0}
+        decisions.append(proposed | decided | {"reason": "", "cause": "", "evidence": "{}"})
+    _insert(Verdict, verdicts)
+    _insert(Decision, decisions)
+
+
+def _multiply(copies: int) -> None:
+    """Each wordnet and its queue `copies` times side by side, under other ids. SQLite only."""
+    wordnets = {wordnet.pk: wordnet for wordnet in Wordnet.objects.all()}
+    live = ", ".join(str(batch.pk) for batch in map(live_batch, wordnets.values()) if batch)
+    connection.connection.create_function(
+        "candidate_key", 4, lambda pk, *edge: candidate_key(wordnets[pk], edge)
+    )
+    for copy in range(1, copies):
+
+        def renamed(*columns: str, suffix: str = f"-{copy}") -> dict[str, str]:
+            return {name: f"iif({name} = '', '', {name} || '{suffix}')" for name in columns}
+
+        _copy_rows(Synset, renamed("key", "ili", "concept"))
+        _copy_rows(Relation, renamed("source", "target", "source_concept", "target_concept"))
+        _copy_rows(SearchKey, renamed("synset"))
+        ends = renamed("source", "target", "skipped")
+        ends["key"] = f"candidate_key(wordnet_id, {ends['source']}, type, {ends['target']})"
+        _copy_rows(Candidate, ends, also=f"AND batch_id IN ({live}) AND status = 'open'")
+
+
+_last_original: dict[type[Model], int] = {}
+
+
+def _copy_rows(model: type[Model], changed: dict[str, str], also: str = "") -> None:
+    table = model._meta.db_table
+    columns = [str(field.column) for field in model._meta.fields if not field.primary_key]
+    last = _last_original.setdefault(model, model._default_manager.latest("pk").pk)
+    values = ", ".join(changed.get(column, column) for column in columns)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {table} ({', '.join(columns)}) "
+            f"SELECT {values} FROM {table} WHERE id <= {last} {also}"
+        )
