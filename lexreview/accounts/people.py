@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from lexreview.accounts.audit import audit
 from lexreview.accounts.models import AccessLink, User
 from lexreview.errors import Forbidden, Refusal
+from lexreview.formats.records import one_line
 
 
 def require_admin(user: User | None) -> None:
@@ -31,7 +32,7 @@ def create_user(actor: User | None, name: str, *, is_admin: bool = False) -> Use
     try:
         user.full_clean()
     except ValidationError as error:
-        raise Refusal(f"{name}: {' '.join(error.messages)}") from error
+        raise Refusal(one_line(f"{name}: {' '.join(error.messages)}")) from error
     user.save()
     audit(actor, "user added", user.username, "admin" if is_admin else "")
     return user

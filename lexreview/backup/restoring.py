@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,7 +15,7 @@ from django.core.files.storage import default_storage
 from django.core.files.utils import validate_file_name
 from django.core.management import call_command
 from django.core.management.color import no_style
-from django.db import DataError, IntegrityError, connection, transaction
+from django.db import DataError, IntegrityError, ProgrammingError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
@@ -29,6 +28,8 @@ from lexreview.backup import layout
 from lexreview.backup.writing import write_backup
 from lexreview.bulk import insert_rows
 from lexreview.errors import Refusal
+from lexreview.formats import containers
+from lexreview.formats.records import one_line
 from lexreview.serving.health import silent_parts
 from lexreview.serving.models import Part
 from lexreview.wordnets.models import Wordnet
@@ -37,8 +38,8 @@ from ntnmodel.records import Progress
 Migration = tuple[str, str]
 
 _DAMAGE = (
-    *(BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError),
-    *(ValidationError, SuspiciousFileOperation, DataError, IntegrityError),
+    *(*containers.DAMAGE, KeyError, TypeError, AttributeError),
+    *(ValidationError, SuspiciousFileOperation, DataError, IntegrityError, ProgrammingError),
 )
 
 
@@ -60,7 +61,9 @@ def restore_backup(
                 audit(None, "restore", path.name, f"made at {manifest['created_at']}")
                 _write_files(archive, files, progress)
     except _DAMAGE as error:
-        raise Refusal(f"{path}: not a LexReview backup, or a damaged one: {error}") from error
+        raise Refusal(
+            one_line(f"{path}: not a LexReview backup, or a damaged one: {error}")
+        ) from error
     return manifest["rows"], replaced
 
 
@@ -81,7 +84,7 @@ def _known_migrations(path: Path, manifest: dict[str, Any]) -> list[Migration]:
 
 
 def _too_new(path: Path, manifest: dict[str, Any]) -> Refusal:
-    return Refusal(f"{path}: it needs LexReview {manifest['lexreview']} or later.")
+    return Refusal(one_line(f"{path}: it needs LexReview {manifest['lexreview']} or later."))
 
 
 def _files_to_write(archive: ZipFile) -> list[str]:
@@ -138,6 +141,8 @@ def _remake_tables(migrations: list[Migration]) -> list[type[Model]]:
 def _load_tables(
     archive: ZipFile, models: list[type[Model]], counts: dict[str, int], progress: Progress
 ) -> None:
+    if left_over := counts.keys() - {model._meta.db_table for model in models}:
+        raise ValueError(f"its migrations make no table {min(left_over)}")
     # On PostgreSQL this also defers them again, after migrations that made some immediate.
     connection.check_constraints()
     done = 0

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from lexreview.formats.records import Lexicon
+from lexreview.formats.records import Lexicon, one_line
 from ntnmodel import rules
 from ntnmodel.relations import INVERSE, PARENT_TYPES, TYPES, Edge, canonical
 
@@ -54,7 +54,7 @@ def check_hierarchy(lexicon: Lexicon, lines: Mapping[Edge, int | None]) -> None:
 def check_new_cycles(lexicon: Lexicon, cause: str) -> None:
     reported = {finding.message for finding in lexicon.findings}
     for path in rules.cycles(rules.Graph(lexicon.relations)):
-        if (chain := " → ".join(path)) not in reported:
+        if (chain := one_line(" → ".join(path))) not in reported:
             lexicon.report("cycle", f"{cause}: {chain}")
 
 

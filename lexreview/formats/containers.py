@@ -21,14 +21,17 @@ MAX_RATIO = 200
 RATIO_APPLIES_FROM = 64 * MB
 
 _GZIP, _XZ, _ZIP = b"\x1f\x8b", b"\xfd7zXZ", b"PK"
-_DAMAGE = (
+_ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+DAMAGE = (
     EOFError,
     gzip.BadGzipFile,
     lzma.LZMAError,
     zlib.error,
     zipfile.BadZipFile,
     tarfile.TarError,
-    RuntimeError,  # zipfile's word for a password or an unknown method
+    RuntimeError,  # zipfile's word for a password
+    ValueError,  # a name that is not text
+    OverflowError,
 )
 
 
@@ -63,7 +66,7 @@ def unpack(path: Path) -> dict[str, bytes]:
         check_size(size)
         with path.open("rb") as file:
             return _unpack(file, size)
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise FormatError(f"the archive is cut short or damaged ({error})") from error
     except OSError as error:
         raise FormatError(error.strerror or str(error)) from error
@@ -91,7 +94,9 @@ def _folder_members(folder: Path) -> Iterator[tuple[str, bytes]]:
 
 
 def check_zip(archive: zipfile.ZipFile, packed: int) -> None:
-    """Refuse by the declared sizes, past which zipfile never reads."""
+    """Refuse by the declared sizes. Only in the usual method does zipfile stop at those."""
+    if any(member.compress_type not in _ZIP_METHODS for member in archive.infolist()):
+        raise FormatError("the zip is packed by an unusual method; pack it again with Deflate")
     _check_unpacked(sum(member.file_size for member in _counted(archive.infolist())), packed)
 
 
@@ -105,7 +110,7 @@ def _zip_members(file: IO[bytes], size: int) -> Iterator[tuple[str, bytes]]:
 
 
 def _tar_members(data: bytes) -> Iterator[tuple[str, bytes]]:
-    with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
+    with tarfile.open(fileobj=io.BytesIO(data), mode="r:", errors="replace") as archive:
         for member in _counted(archive):
             # Links and sparse files could yield more than the archive holds.
             if member.isreg() and not member.issparse() and not _is_hidden(member.name):

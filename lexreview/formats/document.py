@@ -4,13 +4,13 @@ The text was parsed when it was imported, so it is well formed and declares no e
 lets one regular expression find every Synset several times faster than a parser's callbacks.
 """
 
-import html
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
+from xml.etree.ElementTree import fromstring
 
 from lexreview.formats import awn
 from lexreview.formats.markup import DC_1_0, xml_name
@@ -25,6 +25,7 @@ _SYNSET = re.compile(
 )
 _TAG = re.compile(rf"<(?:{LITERAL}|(/?)([^\s/>!]+)((?:{_PAIR})*)\s*(/?)>)", re.S)
 _ATTRIBUTE = re.compile(rf"([^\s=]+)\s*=\s*({_VALUE})")
+_NOT_LITERAL = re.compile("[&\t\r\n]")
 _SINCE_1_1 = re.compile(r"(has_)?(feminine|masculine|young|diminutive|augmentative)|anto_.*|ir_.*")
 
 
@@ -33,7 +34,10 @@ Edit = tuple[int, int, str]
 
 
 def _value(quoted: str) -> str:
-    return html.unescape(quoted[1:-1]) if "&" in quoted else quoted[1:-1]
+    """As the importer's parser read it."""
+    return (
+        fromstring(f"<a b={quoted}/>").attrib["b"] if _NOT_LITERAL.search(quoted) else quoted[1:-1]
+    )
 
 
 @dataclass(slots=True)

@@ -75,14 +75,21 @@ class _Reader:
                 "Definition": self.on_definition,
                 "Example": self.on_example,
                 "Statement": self.on_statement,
-                "SynsetRelations": self.mark_awn,
+                "SynsetRelations": self.on_relations,
                 "SynsetRelation": self.on_relation,
                 "MonolingualExternalRef": self.on_external_reference,
             },
         )
         self.parser, self.open = self.events.parser, self.events.open
 
+    def require_inside(self, *parents: str) -> None:
+        """Else it would be read as a part of whatever came before it."""
+        if (parent := self.open[-2]) not in parents:
+            cause = f"a <{self.open[-1]}> stands inside <{parent}>, not in a <{parents[0]}>"
+            self.events.refuse(cause)
+
     def on_lexicon(self, attributes: Attributes) -> None:
+        self.require_inside("LexicalResource")
         lexicon_id, label, language, version = (attributes.get(key, "") for key in _IDENTITY)
         metadata = {
             key: value
@@ -96,7 +103,7 @@ class _Reader:
         if "languageCoding" in attributes:
             self.mark_awn()
 
-    def mark_awn(self, _attributes: Attributes | None = None) -> None:
+    def mark_awn(self) -> None:
         self.draft.lexicon.format = "awn"
 
     def on_extends(self, attributes: Attributes) -> None:
@@ -151,8 +158,7 @@ class _Reader:
 
     def on_synset(self, attributes: Attributes) -> None:
         synset_id, ili = attributes["id"], attributes.get("ili", "").strip()
-        if self.open[-2] not in ("Lexicon", "LexiconExtension"):
-            self.events.refuse(f"a <Synset> stands inside <{self.open[-2]}>, not in a <Lexicon>")
+        self.require_inside("Lexicon", "LexiconExtension")
         if not synset_id:
             self.events.refuse("a <Synset> has an empty id")
         if len(synset_id) > LONGEST_ID or len(ili) > LONGEST_ID:
@@ -173,6 +179,7 @@ class _Reader:
             self.draft.members[synset_id] = members
 
     def on_external_synset(self, attributes: Attributes) -> None:
+        self.require_inside("LexiconExtension", "Lexicon")
         self.synset = SynsetRecord(attributes["id"], "")
         self.draft.lexicon.external.append(self.synset)
 
@@ -189,9 +196,12 @@ class _Reader:
     def on_statement(self, attributes: Attributes) -> None:
         _keep_text(self.synset.examples, attributes.get("example", ""))
 
+    def on_relations(self, _attributes: Attributes) -> None:
+        self.require_inside(*_SYNSETS)
+        self.mark_awn()
+
     def on_relation(self, attributes: Attributes) -> None:
-        if self.open[-2] not in _SYNSETS and self.open[-2] != "SynsetRelations":
-            self.events.refuse(f"a <SynsetRelation> stands inside <{self.open[-2]}>")
+        self.require_inside(*_SYNSETS, "SynsetRelations")
         target = attributes.get("target")
         if target is None and (target := attributes.get("targets")) is not None:
             self.mark_awn()
@@ -235,8 +245,9 @@ def _check_identity(draft: _Draft) -> None:
     lexicon = draft.lexicon
     if not lexicon.id:
         raise FormatError(f"line {draft.line}: the <Lexicon> has no id")
-    # It becomes a part of page addresses.
-    if "/" in lexicon.id or not lexicon.id.strip(". ") or len(lexicon.id) > LONGEST_ID:
+    # It becomes a part of page addresses and file names.
+    is_plain = lexicon.id.isprintable() and lexicon.id.strip(". ") and "/" not in lexicon.id
+    if not is_plain or len(lexicon.id) > LONGEST_ID:
         raise FormatError(f"line {draft.line}: the lexicon's id {lexicon.id[:60]!r} is no XML name")
     if draft.is_extension and not lexicon.extends:
         raise FormatError(f"line {draft.line}: the extension {lexicon.id} has no <Extends>")

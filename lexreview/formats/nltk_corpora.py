@@ -2,12 +2,12 @@
 
 import hashlib
 import zipfile
-import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from lexreview.formats import wndb
+from lexreview.formats.containers import DAMAGE
 from lexreview.formats.memory import collector_paused
 from lexreview.formats.records import FormatError, Lexicon
 from lexreview.formats.tab import read_tab
@@ -33,7 +33,7 @@ def _read(resource: str, folders: Sequence[Path]) -> bytes:
             if packed.is_file():
                 with zipfile.ZipFile(packed) as archive, suppress(KeyError):
                     return archive.read(resource)
-        except (OSError, zipfile.BadZipFile, zlib.error) as error:
+        except (OSError, *DAMAGE) as error:
             raise FormatError(f"{packed.with_suffix('')} cannot be read: {error}") from error
     raise LookupError(resource)
 

@@ -1,5 +1,6 @@
 """The plain records that every wordnet reader yields."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -16,8 +17,23 @@ Princeton = Callable[[], Mapping[str, str]]
 """Gives the ILI of each WordNet 3.0 synset, by its `08276720-n`; called only when needed."""
 
 
+_LONGEST_MESSAGE = 600
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def one_line(message: str) -> str:
+    """For a message that quotes a file, and goes to a database, a page or a terminal."""
+    line = _CONTROL.sub(lambda found: repr(found[0])[1:-1], message)
+    if len(line) <= _LONGEST_MESSAGE:
+        return line
+    return f"{line[: _LONGEST_MESSAGE // 2]}…{line[1 - _LONGEST_MESSAGE // 2 :]}"
+
+
 class FormatError(Exception):
     """A file cannot be used. The message is one line, with the place and the cause."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(one_line(message))
 
 
 class NeedsPrinceton(FormatError):
@@ -86,7 +102,7 @@ class Lexicon:
     def report(self, code: str, message: str, line: int | None = None) -> None:
         self.finding_counts[code] += 1
         if self.finding_counts[code] <= FINDINGS_KEPT:
-            self.findings.append(Finding(code, message, line))
+            self.findings.append(Finding(code, one_line(message), line))
 
     def keep_gap(self, synset: SynsetRecord, line: int) -> None:
         self.gaps.append(synset)

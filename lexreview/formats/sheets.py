@@ -168,8 +168,8 @@ def _rows(
             yield Row(f"{tab}{number}", values, any(cell.strip() for cell in cells[width:]))
 
 
-def _limited(rows: Iterable[list[str]]) -> Iterator[list[str]]:
-    for number, row in enumerate(rows, 1):
+def _limited(rows: Iterable[list[str]], before: int = 0) -> Iterator[list[str]]:
+    for number, row in enumerate(rows, before + 1):
         if number > MAX_ROWS:
             raise FormatError(f"it has more than the limit of {MAX_ROWS:,} rows")
         yield row
@@ -209,19 +209,24 @@ def _xlsx_tables(data: bytes) -> dict[str, list[list[str]]]:
             containers.check_zip(archive, len(data))
             warnings.simplefilter("ignore")  # about styles and extensions, which go unread
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            return {sheet.title: list(_limited(_xlsx_rows(sheet))) for sheet in book.worksheets}
+            tables: dict[str, list[list[str]]] = {}
+            for sheet in book.worksheets:
+                before = sum(map(len, tables.values()))
+                tables[sheet.title] = list(_limited(_xlsx_rows(sheet), before))
+            return tables
     except FormatError:
         raise
     except Exception as error:  # openpyxl lets through whatever a damaged part raises
-        raise FormatError(
-            f"not a readable .xlsx workbook; save it as .xlsx or CSV ({error})"
-        ) from error
+        cause = str(error).partition("\n")[0]
+        message = f"not a readable .xlsx workbook; save it as .xlsx or CSV ({cause})"
+        raise FormatError(message) from error
 
 
 def _xlsx_rows(sheet: Any) -> Iterator[list[str]]:
     sheet.reset_dimensions()  # some programs write a size smaller than the sheet
     for row in sheet.iter_rows(values_only=True, max_col=MAX_COLUMNS):
-        cells = ["" if value is None else str(value) for value in row]
+        is_blank = row.count(None) == len(row)  # A stray cell far down makes a million of these.
+        cells = [] if is_blank else ["" if value is None else str(value) for value in row]
         while cells and not cells[-1]:
             cells.pop()
         yield cells

@@ -12,13 +12,14 @@ from lexreview.formats.records import (
     SynsetRecord,
     princeton_key,
 )
-from lexreview.formats.text import decode, unicode_encoding
+from lexreview.formats.text import plain_text
 
 OMW_VERSION = "1.4"
 MOST_ROWS_PER_SYNSET = 1000
 ROW = re.compile(r"(?<![^\r\n])[ \"]*\d{1,8}-[nvars][ \"]*\t", re.I)
 
 _KEY = re.compile(r"\d{1,8}-[nvars]")
+_CITATION_WORD = re.compile(r"[^\s\0]+")
 _NOT_WORDS = ("GAP!", "PSEUDOGAP!")
 # OMW names a wordnet by its two-letter code where there is one.
 _TWO_LETTERS = {
@@ -34,12 +35,13 @@ _SIDE_PROJECTS = {"wiktionary": "wikt", "cldr": "cldr"}
 
 def read_tab(data: bytes, princeton: Princeton, citation: bytes = b"") -> Lexicon:
     """`citation` is the citation.bib that OMW keeps beside the file."""
-    # Fixed-width exports pad with NUL, which neither XML nor PostgreSQL can hold.
-    lines = re.split(r"\r\n?|\n", decode(data, unicode_encoding(data)).replace("\0", ""))
+    lines = re.split(r"\r\n?|\n", plain_text(data))
     rows = [(number, _cells(line)) for number, line in enumerate(lines, 1) if line.strip()]
     lexicon = _describe(rows)
     if citation:
-        lexicon.metadata["citation"] = " ".join(citation.decode(errors="replace").split())
+        lexicon.metadata["citation"] = " ".join(
+            _CITATION_WORD.findall(citation.decode(errors="replace"))
+        )
     ilis = princeton()
     if not ilis:
         raise NeedsPrinceton(
@@ -65,6 +67,9 @@ def read_tab(data: bytes, princeton: Princeton, citation: bytes = b"") -> Lexico
             first_lines[synsets[key].id] = number
         if fault := _add(synsets[key], cells):
             lexicon.report("bad_row", f"{key} {fault}", number)
+    if lexicon.finding_counts["bad_row"] > sizes.total() / 2:
+        first = lexicon.findings[0]
+        raise FormatError(f"line {first.line}: {first.message}; most rows are as unreadable")
     if not any(synset.lemmas for synset in synsets.values()):
         raise FormatError(f"line {rows[-1][0]}: not a wordnet: no row gives a lemma")
     for synset in synsets.values():
@@ -90,7 +95,7 @@ def _describe(rows: list[tuple[int, list[str]]]) -> Lexicon:
     label, code, url, licence = (cell.strip("# ") for cell in [*next(headers, []), *[""] * 4][:4])
     kinds = (cells[1] for _, cells in rows if len(cells) > 2 and ":lemma" in cells[1].lower())
     code = (code or next(kinds, "").split(":")[0]).strip().lower()
-    if not re.fullmatch(r"[a-z]{2,3}(-\w+)*", code):
+    if not re.fullmatch(r"[a-z]{2,3}(-\w{1,20}){0,5}", code):
         raise FormatError("line 1: the language is not named; expected `# label<tab>language`")
     language = _TWO_LETTERS.get(code, code)
     metadata = {"url": url, "license": licence}
@@ -119,8 +124,8 @@ def _add(synset: SynsetRecord, cells: list[str]) -> str:
     else:
         return f"has a row of the unknown kind {cells[1]!r}"
     text, *more = [cell.strip() for cell in rest if cell.strip()] or [""]
+    if more:
+        return f"has a cell too many, so its text may be {text[:60]!r} or {more[0][:60]!r}"
     if text and text not in _NOT_WORDS and text not in texts:
         texts.append(text)
-    if more:
-        return f"has a further cell, which is not read: {more[0][:60]}"
     return "" if text else "lacks its text"

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from lexreview.formats import checks
 from lexreview.formats.records import FormatError, Lexicon, SynsetRecord, princeton_key
 from lexreview.formats.tab import OMW_VERSION
-from lexreview.formats.text import decode
+from lexreview.formats.text import plain_text
 from ntnmodel.relations import Edge, canonical
 
 ID = "omw-en"
@@ -39,6 +39,7 @@ _POINTERS = {
     "$": "similar",
 }
 _BETWEEN_SYNSETS = "0000"
+_SYNSET = re.compile("[0-9]{8}-[nvars]")
 _ADJECTIVE_POSITION = re.compile(r"\((a|p|ip)\)$")
 _FIRST_EXAMPLE = re.compile(r'[;:]\s*"')
 _METADATA = {
@@ -53,7 +54,7 @@ def _lines(files: Mapping[str, bytes]) -> Iterator[tuple[str, int, str]]:
     for name in DATA_FILES:
         if name not in files:
             raise FormatError(f"WordNet's {name} is missing")
-        for number, line in enumerate(decode(files[name], "utf-8-sig").split("\n"), 1):
+        for number, line in enumerate(plain_text(files[name]).split("\n"), 1):
             if line[:1].strip():
                 yield name, number, line
             elif (release := re.search(r"Word[Nn]et (\d[\d.]*\d)", line)) and release[1] != "3.0":
@@ -77,7 +78,7 @@ def ilis_by_offset(synsets: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 def read_wndb(files: Mapping[str, bytes]) -> Lexicon:
     lexicon = Lexicon(ID, "Princeton WordNet 3.0", "en", OMW_VERSION, "nltk", dict(_METADATA))
-    names = re.findall(r"^(\d+)\s+(\S+)", decode(files.get("lexnames", b""), "utf-8"), re.M)
+    names = re.findall(r"^(\d+)\s+(\S+)", plain_text(files.get("lexnames", b"")), re.M)
     lexfiles = dict(names)
     ids: dict[str, str] = {}
     pointers: list[Edge] = []
@@ -86,7 +87,9 @@ def read_wndb(files: Mapping[str, bytes]) -> Lexicon:
             synset, links = _parse(line, f"i{position}", lexfiles)
         except (ValueError, IndexError):
             raise FormatError(f"{name}, line {number}: not a WordNet synset") from None
-        ids[princeton_key(synset.id[-10:])] = synset.id
+        if (key := princeton_key(synset.id[-10:])) in ids:
+            raise FormatError(f"{name}, line {number}: the synset {key} is there twice")
+        ids[key] = synset.id
         lexicon.synsets.append(synset)
         pointers += links
     if missing := next((key for _, _, key in pointers if key not in ids), None):
@@ -102,6 +105,8 @@ def read_wndb(files: Mapping[str, bytes]) -> Lexicon:
 def _parse(line: str, ili: str, lexfiles: Mapping[str, str]) -> tuple[SynsetRecord, list[Edge]]:
     head, gloss = line.split("|", 1)
     offset, lexfile, pos, word_count, *rest = head.split()
+    if not _SYNSET.fullmatch(f"{offset}-{pos}"):
+        raise ValueError(offset)
     synset = SynsetRecord(f"{ID}-{offset}-{pos}", pos, ili, lexfile=lexfiles.get(lexfile, ""))
     words_end = 2 * int(word_count, 16)
     synset.lemmas = [

@@ -39,6 +39,7 @@ class Events:
         self._take_text: Callable[[str], None] = self._texts.append
         self.parser = parser = expat.ParserCreate()
         parser.buffer_text = True
+        parser.specified_attributes = True  # Not a DTD's defaults, which an export would not see.
         parser.StartElementHandler = self._start_root
         parser.EndElementHandler = self._end
         parser.StartDoctypeDeclHandler = self._start_doctype

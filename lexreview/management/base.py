@@ -11,6 +11,7 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 from tqdm import tqdm
 
+from lexreview.formats.records import FormatError
 from lexreview.jobs.context import OUTAGES
 from lexreview.jobs.control import create_job
 from lexreview.jobs.models import Job, Queue
@@ -22,12 +23,13 @@ class LexReviewCommand(BaseCommand):
 
     def execute(self, *arguments: Any, **options: Any) -> Any:
         try:
+            _require_utf_8(options)
             migrate_if_needed()
             return super().execute(*arguments, **options)
         except EXPLAINED_ERRORS as error:
-            raise CommandError(_one_line(cause_of(error))) from error
+            raise CommandError(_unwrapped(cause_of(error))) from error
         except OUTAGES as error:
-            raise CommandError(f"The database cannot be used: {_one_line(error)}") from error
+            raise CommandError(f"The database cannot be used: {_unwrapped(error)}") from error
         except KeyboardInterrupt:
             raise CommandError("Interrupted.", returncode=130) from None
 
@@ -41,8 +43,16 @@ class LexReviewCommand(BaseCommand):
         return self.run_here(create_job(None, kind, work, arguments, queue=Queue.FOREGROUND)).result
 
 
-def _one_line(error: object) -> str:
-    return " ".join(str(error).split())
+def _require_utf_8(options: dict[str, Any]) -> None:
+    """Names are stored, and a database takes no other text."""
+    for given in options.values():
+        for text in map(str, given if isinstance(given, list) else [given]):
+            if text.encode(errors="replace").decode() != text:
+                raise FormatError(f"{text}: this name is not UTF-8; rename it")
+
+
+def _unwrapped(cause: object) -> str:
+    return " ".join(str(cause).split())
 
 
 def migrate_if_needed() -> None:

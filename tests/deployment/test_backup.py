@@ -1,7 +1,6 @@
 import io
 import json
 import threading
-import zipfile
 
 import pytest
 from django.core.files.base import ContentFile
@@ -18,6 +17,7 @@ from lexreview.review.models import Verdict
 from lexreview.review.verdicts import record_verdict, undo_verdict
 from lexreview.serving.models import Pulse
 from tests.factories import DOG, DOOR, SCHOOL, WOLF, judge, outcome
+from tests.formats.samples import members_of, zipped
 from tests.training.staged import finished_run
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -33,15 +33,8 @@ def every_row():
     return {model.__name__: list(model.objects.order_by("pk").values_list()) for model in models}
 
 
-def members(path):
-    with zipfile.ZipFile(path) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
 def rewrite(path, contents):
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, data in contents.items():
-            archive.writestr(name, data)
+    path.write_bytes(zipped(contents))
 
 
 @pytest.fixture(autouse=True)
@@ -65,7 +58,7 @@ def test_a_site_moves_to_postgresql_and_to_sqlite_with_the_same_rows_and_export(
     backup, arabic, machine, postgres_url, tmp_path
 ):
     def verdict_rows(path):
-        return list(map(json.loads, members(path)["tables/review_verdict.jsonl"].splitlines()))
+        return list(map(json.loads, members_of(path)["tables/review_verdict.jsonl"].splitlines()))
 
     on_postgres, on_sqlite = machine(DATABASE_URL=postgres_url), machine()
     assert "verdicts: 4" in on_postgres.command("restore", backup).stdout
@@ -87,14 +80,16 @@ def test_restoring_over_data_must_be_asked_for_and_keeps_a_backup_of_it(
 
     command("restore", backup, "--replace")
     assert every_row() == then
-    assert b"ar-school" in members(next(tmp_path.glob("replaced-*")))["tables/review_verdict.jsonl"]
+    assert (
+        b"ar-school" in members_of(next(tmp_path.glob("replaced-*")))["tables/review_verdict.jsonl"]
+    )
     judge(lexicographer, arabic, WOLF)
     with pytest.raises(DatabaseError, match="append-only"):
         Verdict.objects.update(note="")
 
 
 def test_a_backup_that_fails_halfway_in_leaves_the_site_as_it_was(backup):
-    before, contents = every_row(), members(backup)
+    before, contents = every_row(), members_of(backup)
     header, _, *rest = contents["tables/review_verdict.jsonl"].splitlines(keepends=True)
     rewrite(backup, contents | {"tables/review_verdict.jsonl": b"".join([header, *rest])})
     with pytest.raises(CommandError, match=r"backup\.zip: .* review_verdict lacks rows"):
@@ -103,7 +98,7 @@ def test_a_backup_that_fails_halfway_in_leaves_the_site_as_it_was(backup):
 
 
 def test_what_is_no_usable_backup_is_refused_with_the_cause(backup):
-    whole, contents = backup.read_bytes(), members(backup)
+    whole, contents = backup.read_bytes(), members_of(backup)
     later = json.loads(contents["manifest.json"]) | {"lexreview": "9.0"}
     later["migrations"].append(["review", "9999_later"])
     faults = [
@@ -149,5 +144,5 @@ def test_verdicts_go_on_during_a_backup_which_holds_one_moment(arabic, lexicogra
 def test_a_file_pruned_during_a_backup_makes_it_start_again(arabic, tmp_path):
     name = default_storage.save("runs/old", ContentFile(b"weights"))
     write_backup(tmp_path / "backup.zip", lambda stage, share: default_storage.delete(name))
-    assert [each for each in members(tmp_path / "backup.zip") if "runs/" in each] == []
-    assert "manifest.json" in members(tmp_path / "backup.zip")
+    assert [each for each in members_of(tmp_path / "backup.zip") if "runs/" in each] == []
+    assert "manifest.json" in members_of(tmp_path / "backup.zip")

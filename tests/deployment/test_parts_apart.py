@@ -2,23 +2,10 @@
 
 import httpx
 
-from lexreview.formats.lmf_writer import write_lmf
-from lexreview.formats.records import Lexicon, SynsetRecord
 from tests.factories import PASSWORD
+from tests.formats.samples import as_lmf
 from tests.ntnmodel.worlds import World, write_encoder
 from tests.running_site import wait_until
-
-
-def as_lmf(wordnet):
-    synsets = [
-        SynsetRecord(
-            s.id, s.pos, s.concept, s.lemmas, definitions=[s.definition] if s.definition else []
-        )
-        for s in wordnet.synsets
-    ]
-    lexicon = Lexicon(wordnet.id, wordnet.id, wordnet.language, "1", "tab", synsets=synsets)
-    lexicon.relations = list(wordnet.relations)
-    return write_lmf(lexicon)
 
 
 def test_an_upload_is_trained_on_reviewed_and_exported(machine, postgres_url, redis_url, tmp_path):

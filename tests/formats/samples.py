@@ -10,7 +10,9 @@ from pathlib import Path
 import wn
 from lxml import etree
 
+from lexreview.formats.lmf_writer import write_lmf
 from lexreview.formats.reading import read_wordnets
+from lexreview.formats.records import Lexicon, SynsetRecord
 from tests.support import shared
 
 PRINCETON = {"00001000-n": "i1", "00002000-n": "i2", "00003000-n": "i3", "00004000-a": "i4"}
@@ -144,6 +146,11 @@ def zipped(files):
     return out.getvalue()
 
 
+def members_of(file):
+    with zipfile.ZipFile(file) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
 def tarred(files):
     out = io.BytesIO()
     with tarfile.open(fileobj=out, mode="w:xz") as archive:
@@ -189,3 +196,16 @@ def loaded_by_wn(*documents):
             yield wn
         finally:
             wn.config.data_directory = before
+
+
+def as_lmf(wordnet, version="1"):
+    """One of ntnmodel's wordnets as a file."""
+    synsets = [
+        SynsetRecord(
+            s.id, s.pos, s.concept, s.lemmas, definitions=[s.definition] if s.definition else []
+        )
+        for s in wordnet.synsets
+    ]
+    lexicon = Lexicon(wordnet.id, wordnet.id, wordnet.language, version, "tab", synsets=synsets)
+    lexicon.relations = list(wordnet.relations)
+    return write_lmf(lexicon)

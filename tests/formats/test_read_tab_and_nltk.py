@@ -45,10 +45,9 @@ def test_a_gap_is_no_word_and_is_set_aside():
         TAB.partition("\n")[2],
         TAB.replace("\tكَلْب", '\t"كَلْب"'),
         TAB.replace("\n", "\r"),
-        TAB.replace("\n", "\tchecked\n"),
         TAB.replace("\n", "\0\n"),
     ],
-    ids=range(10),
+    ids=range(9),
 )
 def test_a_tab_file_saved_another_way_reads_the_same(data):
     assert read(data)[0].synsets == read(TAB)[0].synsets
@@ -58,6 +57,23 @@ def test_a_bad_row_is_reported_and_the_rest_is_read():
     [arabic] = read(TAB + "00001000-n\tarb:colour\tred\nnonsense\n")
     assert places(arabic)[:2] == [("bad_row", 11), ("bad_row", 12)]
     assert len(arabic.synsets) == 3
+
+
+def test_a_row_with_a_cell_too_many_is_not_guessed_at():
+    [arabic] = read(TAB.replace("arb:def\t0\t", "arb:def\t0\tchecked\t"))
+    assert (arabic.synsets[1].definitions, places(arabic)[0]) == ([], ("bad_row", 7))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("\n", "\tchecked\n"), ("lemma\t", "lemma\tchecked\t"), ("\tarb:", "\tx\tarb:")],
+)
+def test_a_column_too_many_is_refused_with_the_first_row_that_has_it(old, new):
+    header, _, rows = TAB.partition("\n")
+    with pytest.raises(
+        FormatError, match=r"line 2: 00001000-n has a (cell too many|row of the unk)"
+    ):
+        read(f"{header}\n{rows.replace(old, new)}")
 
 
 def test_a_synset_of_endless_rows_is_refused():

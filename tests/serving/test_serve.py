@@ -2,8 +2,6 @@
 
 import signal
 import socket
-import sqlite3
-from contextlib import closing
 
 import psutil
 import pytest
@@ -13,14 +11,9 @@ from tests.running_site import Site, free_port, wait_until
 from tests.small_wordnets import write_small_wordnets
 
 
-def rows(site, query):
-    with closing(sqlite3.connect(site.folder / "data/lexreview.sqlite3", timeout=20)) as database:
-        return database.execute(query).fetchall()
-
-
 def ended_jobs(site, kind):
     ended = "state NOT IN ('queued', 'running')"
-    return rows(site, f"SELECT state, attempt, error FROM jobs_job WHERE kind='{kind}' AND {ended}")
+    return site.rows(f"SELECT state, attempt, error FROM jobs_job WHERE kind='{kind}' AND {ended}")
 
 
 def are_gone(processes):
@@ -67,9 +60,9 @@ def test_dead_processes_and_their_run_recover_and_a_second_start_repeats_nothing
     assert site.process.wait(30) == 0
     assert are_gone(children)
 
-    jobs = rows(site, "SELECT * FROM jobs_job")
+    jobs = site.rows("SELECT * FROM jobs_job")
     site.start()
-    assert rows(site, "SELECT * FROM jobs_job") == jobs
+    assert site.rows("SELECT * FROM jobs_job") == jobs
     children = site.process.children(recursive=True)
     site.process.kill()
     wait_until(lambda: are_gone(children))
