@@ -6,14 +6,18 @@ seed fixes each victim and its moment, but not how far the other processes have 
 
 import argparse
 import json
+import sys
 import time
 from collections import Counter
-from contextlib import ExitStack
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from tests.faults.fuzzing import fuzz
 from tests.faults.ordeal import MOMENTS, VICTIMS, Ordeal
 from tests.faults.surroundings import Servers, small_disk
 from tests.ntnmodel.worlds import write_encoder
@@ -42,21 +46,37 @@ def deal_blows(ordeal: Ordeal, servers: Servers | None, kills: int) -> None:
     ordeal.damage_files()
 
 
-def put_through(database: str, kills: int, seed: int, port: int) -> dict[str, Any]:
+@contextmanager
+def empty_site(database: str, port: int) -> Iterator[tuple[Site, Servers | None]]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="lexreview-faults-")))
         servers = stack.enter_context(Servers(port + 1)) if database == "postgresql" else None
-        variables = {"LEXREVIEW_ENCODER": write_encoder(folder / "encoder"), "OMP_NUM_THREADS": "1"}
-        site = Site(folder, port=port, **variables, **(servers.environment if servers else {}))
-        stack.enter_context(small_disk(site.data))
-        stack.callback(site.stop)
-        ordeal = Ordeal(site, seed)
-        with ordeal.people_at_work():
-            deal_blows(ordeal, servers, kills)
-        return describe(ordeal)
+        variables = servers.environment if servers else {}
+        yield Site(folder, port=port, OMP_NUM_THREADS="1", **variables), servers
 
 
-def describe(ordeal: Ordeal) -> dict[str, Any]:
+def put_through(database: str, kills: int, seed: int, port: int) -> dict[str, int]:
+    with empty_site(database, port) as (site, servers), small_disk(site.data):
+        site.environment["LEXREVIEW_ENCODER"] = write_encoder(site.folder / "encoder")
+        try:
+            ordeal = Ordeal(site, seed)
+            with ordeal.people_at_work():
+                deal_blows(ordeal, servers, kills)
+            return describe(ordeal)
+        except BaseException:
+            print(site.output[-5000:] if site.process else "", file=sys.stderr)
+            raise
+        finally:
+            site.stop()
+
+
+def fuzz_on(database: str, share: float, seed: int, port: int) -> dict[str, Any]:
+    """Each database gets other inputs."""
+    with empty_site(database, port) as (site, _):
+        return fuzz(site, share, f"{seed} {database}")
+
+
+def describe(ordeal: Ordeal) -> dict[str, int]:
     findings, site, ledger = ordeal.findings(), ordeal.site, ordeal.ledger
     for check, faults in findings.items():
         for fault in faults[:5]:
@@ -81,6 +101,19 @@ def describe(ordeal: Ordeal) -> dict[str, Any]:
     }
 
 
+def describe_fuzzing(readers: dict[str, Any]) -> dict[str, int]:
+    for name, reader in readers.items():
+        print(f"  {name}: {reader['read']:,} read, {reader['refused']:,} refused", end=", ")
+        print(f"the slowest in {reader['slowest_s']} s")
+        for number, fault in reader["faults"].items():
+            print(f"  WRONG, {name} {number}: {fault}")
+    return {
+        "fuzzed inputs read": sum(reader["read"] for reader in readers.values()),
+        "fuzzed inputs refused": sum(reader["refused"] for reader in readers.values()),
+        "fuzz_faults": sum(len(reader["faults"]) for reader in readers.values()),
+    }
+
+
 def print_table(columns: dict[str, dict[str, Any]]) -> None:
     print(f"\n{'':36}" + "".join(f"{name:>12}" for name in columns))
     for row in {row: None for column in columns.values() for row in column}:
@@ -92,13 +125,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=50, help="On each database.")
     parser.add_argument("--database", action="append", choices=DATABASES)
+    parser.add_argument("--fuzz", type=float, default=1, help="A multiple of the usual inputs.")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--port", type=int, default=8300, help="The next two are used as well.")
+    parser.add_argument("--port", type=int, default=8300, help="The next five are used as well.")
     options = parser.parse_args()
     start, columns = time.monotonic(), {}
-    for database in options.database or DATABASES:
+    databases = options.database or DATABASES
+    for database in databases:
         print(f"On {database}:", flush=True)
         columns[database] = put_through(database, options.kills, options.seed, options.port)
+    with ThreadPoolExecutor() as pool:
+        fuzzed = [
+            pool.submit(fuzz_on, database, options.fuzz, options.seed, options.port + 3 * at)
+            for at, database in enumerate(databases)
+        ]
+    for database, readers in zip(databases, fuzzed, strict=True):
+        print(f"Fuzzed readers, on {database}:")
+        columns[database] |= describe_fuzzing(readers.result())
     print_table(columns)
     totals: Counter[str] = Counter()
     for column in columns.values():

@@ -71,6 +71,8 @@ class Site:
         self.get("/login/").raise_for_status()
 
     def stop(self):
+        if not self.process:
+            return None
         with suppress(psutil.NoSuchProcess):
             self.process.terminate()
         return self.process.wait(30)

@@ -57,7 +57,7 @@ def restore_backup(
             with _as_one_change():
                 models = _remake_tables(migrations)
                 _load_tables(archive, models, manifest["rows"], progress)
-                call_command("migrate", verbosity=0, skip_checks=True)
+                _migrate_forward()
                 audit(None, "restore", path.name, f"made at {manifest['created_at']}")
                 _write_files(archive, files, progress)
     except _DAMAGE as error:
@@ -172,6 +172,17 @@ def _reader(field: "Field[Any, Any]") -> Callable[[Any], Any]:
         return lambda value: value
     database = transaction.get_connection()  # Not the proxy, which is looked up at each use.
     return lambda value: field.get_db_prep_save(field.to_python(value), database)
+
+
+def _migrate_forward() -> None:
+    def after_each(action: str, *_: Any) -> None:
+        # With no commit between two, PostgreSQL will not alter a table whose checks still wait.
+        if action == "apply_success" and connection.vendor == "postgresql":
+            connection.check_constraints()
+
+    executor = MigrationExecutor(connection, after_each)
+    executor.migrate(executor.loader.graph.leaf_nodes())
+    call_command("migrate", verbosity=0, skip_checks=True)  # Its signals add the triggers.
 
 
 def _write_files(archive: ZipFile, names: list[str], progress: Progress) -> None:

@@ -2,9 +2,7 @@
 
 import base64
 import json
-import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,6 +19,8 @@ from lexreview import __version__
 from lexreview.accounts.audit import audit
 from lexreview.backup.layout import FILES, FORMAT, MANIFEST, columns_of, kept_models, table_member
 from lexreview.errors import Refusal
+from lexreview.jobs.context import despite_outage
+from lexreview.storage import replacing
 from ntnmodel.records import Progress
 
 TRIES = 3
@@ -37,15 +37,10 @@ def write_backup(path: Path, progress: Progress, *, replace: bool = False) -> di
         raise Refusal(f"{path}: name a file in a folder that exists.")
     if path.exists() and not replace:
         raise Refusal(f"{path}: it exists already. Choose another name, or add --replace.")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".lexreview-") as scratch:
-        draft = Path(scratch, path.name)
-        draft.touch(0o600)  # It holds the passwords' hashes.
-        with draft.open("wb") as file:
-            counts = _write_until_whole(file, progress)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    audit(None, "backup", path.name)
+    with replacing(path, mode=0o600) as file:  # It holds the passwords' hashes.
+        counts = _write_until_whole(file, progress)
+    with despite_outage():  # A site whose disk is full can still be saved to another.
+        audit(None, "backup", path.name)
     return counts
 
 

@@ -31,6 +31,7 @@ DAMAGE = (
     tarfile.TarError,
     RuntimeError,  # zipfile's word for a password
     ValueError,  # a name that is not text
+    IndexError,  # an empty name
     OverflowError,
 )
 
@@ -110,7 +111,7 @@ def _zip_members(file: IO[bytes], size: int) -> Iterator[tuple[str, bytes]]:
 
 
 def _tar_members(data: bytes) -> Iterator[tuple[str, bytes]]:
-    with tarfile.open(fileobj=io.BytesIO(data), mode="r:", errors="replace") as archive:
+    with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
         for member in _counted(archive):
             # Links and sparse files could yield more than the archive holds.
             if member.isreg() and not member.issparse() and not _is_hidden(member.name):

@@ -11,7 +11,7 @@ from pathlib import Path
 from lexreview.formats import containers, nltk_corpora, tab, wndb
 from lexreview.formats.lmf_reader import read_lmf
 from lexreview.formats.memory import collector_paused
-from lexreview.formats.records import FormatError, Lexicon, Princeton
+from lexreview.formats.records import FormatError, Lexicon, Princeton, one_line
 from lexreview.formats.text import unicode_encoding
 
 _NOT_A_WORDNET = (
@@ -46,7 +46,7 @@ def read_wordnets(
         if count > 1:
             raise FormatError(f"it holds {count} lexicons with the id {commonest}")
     for lexicon in lexicons:
-        lexicon.file_name = lexicon.file_name or name or path.name
+        lexicon.file_name = one_line(lexicon.file_name or name or path.name)
     return sorted(lexicons, key=lambda lexicon: lexicon.extends is not None)
 
 

@@ -23,7 +23,7 @@ class Stopped(BaseException):
 
 @contextmanager
 def despite_outage() -> Iterator[None]:
-    """For writes that a job can do without, so that it outlasts a restart of the database."""
+    """For writes that long work can do without, so that it outlasts a restart of the database."""
     try:
         yield
     except OUTAGES:

@@ -1,6 +1,5 @@
 """What the commands that read and write files share."""
 
-import os
 from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from pathlib import Path
 from lexreview.review.release_changes import CHANGES
 from lexreview.review.releases import Imported
 from lexreview.review.sheets import Sheet
+from lexreview.storage import replacing
 from lexreview.wordnets.access import find_wordnet
 from lexreview.wordnets.models import Release, Wordnet
 
@@ -16,19 +16,9 @@ SHOWN_PER_CODE = 3
 
 
 def write_file(path: Path, data: bytes) -> None:
-    """Whole or not at all, so that a full disk does not ruin the file that was there."""
-    if path.exists() and not path.is_file():  # A pipe or a terminal.
-        path.write_bytes(data)
-        return
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
-    try:
-        draft.write_bytes(data)
-        draft.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error
-    finally:
-        draft.unlink(missing_ok=True)
+    is_pipe_or_terminal = path.exists() and not path.is_file()
+    with path.open("wb") if is_pipe_or_terminal else replacing(path) as file:
+        file.write(data)
 
 
 def add_sheet_options(parser: ArgumentParser) -> None:

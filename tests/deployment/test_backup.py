@@ -1,12 +1,13 @@
 import io
 import json
 import threading
+from unittest import mock
 
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, OperationalError, connection
 from django.utils import timezone
 
 from lexreview.backup.layout import kept_models
@@ -146,3 +147,9 @@ def test_a_file_pruned_during_a_backup_makes_it_start_again(arabic, tmp_path):
     write_backup(tmp_path / "backup.zip", lambda stage, share: default_storage.delete(name))
     assert [each for each in members_of(tmp_path / "backup.zip") if "runs/" in each] == []
     assert "manifest.json" in members_of(tmp_path / "backup.zip")
+
+
+def test_a_site_whose_disk_is_full_can_be_backed_up(arabic, tmp_path):
+    full = OperationalError("database or disk is full")
+    with mock.patch("lexreview.backup.writing.audit", side_effect=full):
+        assert "wordnets: 2" in command("backup", "-o", tmp_path / "backup.zip")

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from django.conf import settings
 from django.db import transaction
 
+from lexreview.accounts.models import User
 from lexreview.backup.restoring import restore_backup
 from lexreview.backup.writing import write_backup
 from lexreview.errors import Refusal
@@ -57,6 +58,7 @@ def _with_valid_checksum(tar):
 class Readers:
     def __init__(self):
         migrate_if_needed()
+        assert not (Wordnet.objects.exists() or User.objects.exists()), "the site must be empty"
         self.path = settings.DATA / "input"
         arabic = factories.arabic_with_queue()
         self.user = factories.person("lexicographer", "lexicographer")

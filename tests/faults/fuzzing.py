@@ -41,7 +41,7 @@ def fuzz(site, share=1, seed=0):
     command = [sys.executable, "-m", "tests.faults.fuzzing", *spans]
     variables = site.environment | {"FUZZ_SEED": str(seed)}
     result = subprocess.run(command, cwd=ROOT, env=variables, stdout=subprocess.PIPE, check=True)
-    return json.loads(result.stdout)
+    return json.loads(result.stdout.splitlines()[-1])  # openpyxl prints some of its complaints.
 
 
 def try_input(reader, dice, refusals):

@@ -29,6 +29,7 @@ def tar_of(name, size=None):
 
 REFUSED = {
     "damaged": zipped({"é.xml": LMF}).replace("é".encode(), b"\xff\xff"),
+    "or damaged": zipped({"a.xml": LMF}).replace(b"a.xml", b"\0.xml"),
     "cut short or damaged": tar_of("zoo.xml", 2**80),
     "unusual method": bzipped(),
     "unknown encoding 'idna'": LMF.replace("UTF-8", "idna"),
@@ -63,7 +64,7 @@ def test_nothing_is_read_that_a_database_cannot_hold():
     lexicons = read(zipped(files | {"omw-1.4/arb/citation.bib": "a\0b"}))
     lexicons += read(tar_of("w\udcf6rter.xml"))
     assert "\\x00" not in repr(lexicons)
-    assert lexicons[-1].file_name == "w\ufffdrter.xml"
+    assert lexicons[-1].file_name == r"w\udcf6rter.xml"
 
 
 @pytest.mark.parametrize("written", ["a&#128;", "a\tb", "a&amp;lt;", "a\r\nb"])
