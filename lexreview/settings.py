@@ -152,7 +152,7 @@ CONTENT_SECURITY_POLICY = {
 
 # The API
 
-_API_RATE = os.environ.get("LEXREVIEW_API_RATE") or "3000/minute"
+_API_RATE = os.environ.get("LEXREVIEW_API_RATE") or "12000/minute"
 if not re.fullmatch(r"\d+/(second|minute|hour|day)", _API_RATE):
     raise SystemExit(f"LEXREVIEW_API_RATE must look like 600/minute: {_API_RATE}")
 REST_FRAMEWORK = {

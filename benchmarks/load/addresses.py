@@ -101,7 +101,7 @@ def _review_on_pages(visitor: Visitor) -> None:
         "/w/omw-de/table/verdicts/", action=action, batch=batch, keys=keys, answer="accept"
     )
     visitor.post("/w/omw-de/undo/", action=action)
-    visitor.post(f"{HERE}/relations/", source=PERSON, new_type="also", do=f"add:{DOG}")
+    visitor.post(f"{HERE}/relations/", source=PERSON, new_type="holo_member", do=f"add:{DOG}")
     visitor.post(f"{HERE}/marks/", synset=PERSON, kind="blocked")
     visitor.post(f"{HERE}/flags/new/", subject=f'["duplicate", "{PERSON}", "", ""]')
 

@@ -81,6 +81,7 @@ def filled_site(size: Size, database: str) -> Iterator[Site]:
     """Not yet started. `database` is `sqlite` or `postgres`."""
     with TemporaryDirectory() as scratch:
         shutil.copytree(_filled(size), Path(scratch, "data"))
+        os.sync()  # Or the first commits would wait for that copy.
         if database == "sqlite":
             with Site(Path(scratch)) as site:
                 yield site

@@ -131,7 +131,7 @@ class Verdicts(Endpoint):
         return Response(VerdictSerializer(verdict).data)
 
     def _visible(self, wordnet: Wordnet) -> QuerySet[Verdict]:
-        given = visible_verdicts(self.user, wordnet).filter(retracts=None)
+        given = visible_verdicts(self.user, wordnet).given()
         return given.select_related("user", "wordnet", "retraction")
 
     def _find(self, pk: int) -> Verdict:

@@ -1,6 +1,8 @@
 """Template filters that every page has."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from html import escape
 from typing import Any
 
 from django import template
@@ -34,7 +36,7 @@ def plain(text: Any) -> str:
 @register.filter
 def data(text: Any, language: str = "") -> SafeString:
     """A string of data in `language`, isolated so that it never reorders what is around it."""
-    return format_html('<bdi lang="{}">{}</bdi>', short_code(language), plain(text))
+    return SafeString(f'<bdi lang="{escape(short_code(language))}">{escape(plain(text))}</bdi>')
 
 
 @register.filter
@@ -72,7 +74,13 @@ def nav_link(context: template.RequestContext, name: str, label: str, *arguments
 
 @register.filter
 def synset_url(name: Name) -> str:
-    return reverse("desk:synset", args=(name.wordnet.key, name.key))
+    return _synset_url(name.wordnet.key, name.key)
+
+
+@lru_cache(maxsize=1024)
+def _synset_url(wordnet: str, synset: str) -> str:
+    """A card links to the same few synsets again and again."""
+    return reverse("desk:synset", args=(wordnet, synset))
 
 
 @register.filter

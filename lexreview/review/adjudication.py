@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from lexreview.accounts.audit import audit
 from lexreview.accounts.models import User
 from lexreview.review.choices import WITH_ADJUDICATOR
-from lexreview.review.models import Decision, Verdict
+from lexreview.review.models import Decision, Verdict, VerdictQuerySet
 from lexreview.review.verdicts import undo_verdicts
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Role, Wordnet
@@ -30,7 +30,7 @@ def reopen_work_of(adjudicator: User, wordnet: Wordnet, person: User) -> int:
 
 
 @transaction.atomic
-def _reopen(adjudicator: User, wordnet: Wordnet, verdicts: QuerySet[Verdict], subject: str) -> int:
+def _reopen(adjudicator: User, wordnet: Wordnet, verdicts: VerdictQuerySet, subject: str) -> int:
     require_role(adjudicator, wordnet, Role.ADJUDICATOR)
     if retracted := len(undo_verdicts(adjudicator, wordnet, verdicts)):
         audit(adjudicator, "reopened", subject, f"verdicts retracted in {wordnet}: {retracted}")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
 
+from lexreview.prepared import prepared
 from lexreview.review.choices import Outcome, Status
 from lexreview.review.known import known_relations
 from lexreview.review.locking import live_batch
@@ -44,6 +45,15 @@ def pending_decisions(wordnet: Wordnet) -> QuerySet[Decision]:
     return Decision.objects.filter(wordnet=wordnet, outcome=Outcome.PENDING)
 
 
+def has_pending(wordnet: Wordnet) -> bool:
+    return bool(_first_pending(wordnet))
+
+
+@prepared
+def _first_pending(wordnet: Wordnet) -> QuerySet[Decision, tuple[int]]:
+    return pending_decisions(wordnet).values_list("pk")[:1]
+
+
 def filter_batch(wordnet: Wordnet, batch: Batch, filters: Filters) -> QuerySet[Candidate]:
     exact = {
         "origin": filters.origin,
@@ -56,9 +66,10 @@ def filter_batch(wordnet: Wordnet, batch: Batch, filters: Filters) -> QuerySet[C
         kinds = PARENT_TYPES if filters.relation == ANY_PARENT else [filters.relation]
         found = found.filter(type__in=kinds)
     if filters.min_confidence is None:
-        # Whatever its confidence, one that awaits a second opinion is asked.
-        is_wanted = Q(key__in=pending_decisions(wordnet).values("key"))
-        found = found.filter(Q(confidence__gte=batch.floor) | Q(confidence=None) | is_wanted)
+        is_wanted = Q(confidence__gte=batch.floor) | Q(confidence=None)
+        if has_pending(wordnet):  # Whatever its confidence, a second opinion is asked.
+            is_wanted |= Q(key__in=pending_decisions(wordnet).values("key"))
+        found = found.filter(is_wanted)
     elif filters.min_confidence > 0:
         found = found.filter(confidence__gte=filters.min_confidence)
     if filters.max_confidence is not None:

@@ -85,9 +85,14 @@ class Candidate(Proposed):
 
 
 class VerdictQuerySet(models.QuerySet["Verdict"]):
+    def given(self) -> "VerdictQuerySet":
+        """Those that are not retractions."""
+        # Asked for `retracts=None`, SQLite would prefer that column's index to a useful one.
+        return self.exclude(answer=Answer.RETRACT)
+
     def standing(self) -> "VerdictQuerySet":
         """Those that are neither a retraction nor retracted."""
-        return self.filter(retracts=None, retraction=None)
+        return self.given().filter(retraction=None)
 
 
 class Verdict(Proposed):
@@ -120,7 +125,7 @@ class Verdict(Proposed):
         ]
         indexes = [
             models.Index(fields=["key"]),
-            models.Index(fields=["action"]),
+            models.Index(fields=["action", "user"]),
             models.Index(fields=["source", "wordnet"]),
             models.Index(fields=["target", "wordnet"]),
             models.Index(fields=["user", "-id"]),

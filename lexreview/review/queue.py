@@ -14,9 +14,15 @@ from lexreview.prepared import prepared
 from lexreview.review.by_key import candidates_with, standing_verdicts_on
 from lexreview.review.choices import Answer, Origin, Status
 from lexreview.review.decisions import verdicts_needed
-from lexreview.review.filters import EVERYTHING, Filters, filter_batch, pending_decisions
+from lexreview.review.filters import (
+    EVERYTHING,
+    Filters,
+    filter_batch,
+    has_pending,
+    pending_decisions,
+)
 from lexreview.review.locking import live_batch, locked
-from lexreview.review.models import Batch, Candidate, Decision, Hold, Skip, Verdict, card_of
+from lexreview.review.models import Batch, Candidate, Hold, Skip, Verdict, card_of
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Wordnet
 from ntnmodel.relations import PARENT_TYPES
@@ -25,7 +31,7 @@ HOLD_TIME = timedelta(minutes=10)
 SKIP_TIME = timedelta(hours=12)
 RANDOM_SHARE = 0.05
 MOST_RIVALS = 9
-_PAGE = 16
+_PAGE = 4
 _RANKS_TRIED = 100
 
 
@@ -98,7 +104,7 @@ def clear_skips(user: User, wordnet: Wordnet, keys: Iterable[str] | None = None)
 
 def unanswered_by(user: User, wordnet: Wordnet) -> Q:
     """Leaves out open candidates that `user` has judged, or whose rival they have accepted."""
-    if not _first_pending(wordnet):
+    if not has_pending(wordnet):
         return Q()  # Every verdict has decided its candidate.
     own = Verdict.objects.standing().filter(user=user, source=OuterRef("source"), wordnet=wordnet)
     chose_parent = own.filter(answer=Answer.ACCEPT, type__in=PARENT_TYPES)
@@ -106,11 +112,6 @@ def unanswered_by(user: User, wordnet: Wordnet) -> Q:
     is_judged = Exists(pending_decisions(wordnet).filter(key=OuterRef("key")))
     is_rival = Q(~is_judged, origin=Origin.MODEL, type__in=PARENT_TYPES)
     return Q(~Exists(own.filter(key=OuterRef("key"))), ~(is_rival & Exists(chose_parent)))
-
-
-@prepared
-def _first_pending(wordnet: Wordnet) -> QuerySet[Decision, tuple[int]]:
-    return pending_decisions(wordnet).values_list("pk")[:1]
 
 
 @prepared
@@ -188,7 +189,7 @@ class _Dealer:
                 return free
             if len(page) < size:
                 break
-            start += size
+            start, size = start + size, 2 * size
         return None
 
     def _is_free(self, candidate: Candidate) -> bool:

@@ -108,7 +108,7 @@ def _opinions(user: User, wordnet: Wordnet, since: datetime | None) -> QuerySet[
     rulings = Verdict.objects.standing().filter(wordnet=wordnet, is_final=True)
     counts = Q(retraction=None) | Q(retraction__action__in=rulings.values("action"))
     repeated = Verdict.objects.values("key").annotate(times=Count("*")).filter(times__gt=1)
-    return verdicts.filter(counts, key__in=repeated.values("key"), retracts=None, is_final=False)
+    return verdicts.given().filter(counts, key__in=repeated.values("key"), is_final=False)
 
 
 def agreement(user: User, wordnets: Iterable[Wordnet], since: datetime | None) -> Agreement | None:

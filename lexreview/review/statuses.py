@@ -80,20 +80,22 @@ def affected_lines(
 ) -> list[Line]:
     """The candidates that knowing or forgetting `edges` may make moot, or bring back.
 
-    Such a candidate starts at an edge's end, or leads from below an edge to above it, or from
-    above it to below.
+    Such a candidate is a rival parent, or leads from below an edge to above it, or the other way.
     """
     if len(edges) > MOST_EDGES:
         return all_lines(batch)
-    ends = {end for source, _, target in edges for end in (source, target)}
-    above, below = set(ends), set[str]()
+    above, below = {end for source, _, target in edges for end in (source, target)}, set[str]()
     for graph in graphs:
         for source, kind, target in edges:
             above.update(graph.ancestors(target, rules.chain_types(kind)))
             below.update(graph.descendants(source, rules.chain_types(kind)))
-    near = above | below
+    near, placed = above | below, {source for source, kind, _ in edges if kind in PARENT_TYPES}
     found = _lines_from(batch, near) if len(below) <= MOST_SOURCES else lines_at(batch, above)
-    return [line for line in found if line[1] in ends or (line[1] in near and line[3] in near)]
+    return [
+        (key, source, kind, target, origin, status)
+        for key, source, kind, target, origin, status in found
+        if (source in near and target in near) or (source in placed and kind in PARENT_TYPES)
+    ]
 
 
 def _lines(batch: Batch, **lookups: Iterable[str]) -> QuerySet[Candidate, Line]:

@@ -15,7 +15,7 @@ from lexreview.review.choices import Answer
 from lexreview.review.decisions import recompute_decisions
 from lexreview.review.entries import Checker, Entry
 from lexreview.review.locking import as_it_is_now, locked
-from lexreview.review.models import Decision, Verdict
+from lexreview.review.models import Decision, Verdict, VerdictQuerySet
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Role, Wordnet
 
@@ -140,8 +140,8 @@ def _save(user: User, checker: Checker, receipt: Receipt, superseded: list[Verdi
     recompute_decisions(checker.wordnet, [draft.key for draft in drafts])
 
 
-def verdicts_of_action(user: User, action: uuid.UUID) -> QuerySet[Verdict]:
-    return Verdict.objects.filter(action=action, user=user, retracts=None).order_by("pk")
+def verdicts_of_action(user: User, action: uuid.UUID) -> VerdictQuerySet:
+    return Verdict.objects.given().filter(action=action, user=user).order_by("pk")
 
 
 @prepared
@@ -153,11 +153,11 @@ def undo_verdict(user: User, verdict: Verdict) -> list[Verdict]:
     return undo_verdicts(user, verdict.wordnet, Verdict.objects.filter(pk=verdict.pk))
 
 
-def undo_verdicts(user: User, wordnet: Wordnet, verdicts: QuerySet[Verdict]) -> list[Verdict]:
+def undo_verdicts(user: User, wordnet: Wordnet, verdicts: VerdictQuerySet) -> list[Verdict]:
     """Retract and return those of `verdicts` that still stand. Others' need an adjudicator."""
     action = uuid.uuid4()
     with locked(wordnet) as current:
-        standing = list(verdicts.filter(wordnet=wordnet, retracts=None, retraction=None))
+        standing = list(verdicts.standing().filter(wordnet=wordnet))
         is_own = all(verdict.user_id == user.pk for verdict in standing)
         require_role(user, wordnet, Role.LEXICOGRAPHER if is_own else Role.ADJUDICATOR)
         if standing:

@@ -31,7 +31,7 @@ from lexreview.wordnets.access import visible_wordnets
 def history(request: Request) -> HttpResponse:
     """A line for each action or, with `?action=`, for each verdict of one."""
     wordnets = {w.pk: w for w in visible_wordnets(request.user).select_related("reference")}
-    own = Verdict.objects.filter(user=request.user, retracts=None, wordnet__in=wordnets)
+    own = Verdict.objects.given().filter(user=request.user, wordnet__in=wordnets)
     opened = None
     with suppress(ValueError):
         opened = uuid.UUID(request.GET.get("action", ""))
