@@ -10,6 +10,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 from lexreview.errors import Forbidden, Refusal
+from lexreview.pages.tags import plain
 
 
 class LoginMiddleware(LoginRequiredMiddleware):
@@ -37,4 +38,4 @@ class RefusalMiddleware(MiddlewareMixin):
 
 
 def _plain(message: str, status: int) -> HttpResponse:
-    return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")
+    return HttpResponse(plain(message), status=status, content_type="text/plain; charset=utf-8")

@@ -13,7 +13,7 @@ from lexreview.pages.desk.diagram import Diagram, draw
 from lexreview.pages.desk.profiles import Profile, profiles_of
 from lexreview.pages.desk.reasons import explain
 from lexreview.pages.relation_words import guideline, words_for
-from lexreview.pages.tags import ident, lemma
+from lexreview.pages.tags import ident, lemma, plain
 from lexreview.review.effects import effects_of_accepting
 from lexreview.review.known import Known, known_relations
 from lexreview.review.locking import live_batch
@@ -59,7 +59,8 @@ class Panel:
         ends = self.source.name, self.target.name
         if not any(end.english for end in ends):
             return None
-        source, target = (format_html("<bdi>{}</bdi>", end.english or end.lemma) for end in ends)
+        words = (plain(end.english or end.lemma) for end in ends)
+        source, target = (format_html("<bdi>{}</bdi>", word) for word in words)
         return self._ask("en", source, target)
 
     @property
