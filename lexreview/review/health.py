@@ -1,5 +1,6 @@
 """A wordnet's structural faults, before review and now."""
 
+import marshal
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
@@ -37,15 +38,17 @@ def check_health(wordnet: Wordnet) -> list[Check]:
     return [Check(code, len(before[code]), now[code]) for code in before]
 
 
-@lru_cache(maxsize=4)
 def _redundant_links(graph: rules.Graph) -> list[Finding]:
-    """Cached by the graph's identity, which is safe because shared graphs never change."""
     return [edge[::2] for edge in rules.redundant_links(graph)]
 
 
 @lru_cache(maxsize=CACHED_WORDNETS)
 def faults_before_review(base: BaseGraph, release: int) -> dict[str, list[Finding]]:
-    graph = base.graph
+    # Made anew: strewn among the scraps of that work, they would pin all of its memory.
+    return marshal.loads(marshal.dumps(_find_faults(base.graph, release)))
+
+
+def _find_faults(graph: rules.Graph, release: int) -> dict[str, list[Finding]]:
     pos, repeated = _read_synsets(release)
     links = [(source, target) for source, kind, target in graph if kind in PARENT_TYPES]
     placed = {source for source, _ in links}

@@ -92,4 +92,4 @@ def remember(wordnet: Wordnet, known: Known) -> None:
 
 
 def _state(wordnet: Wordnet) -> object:
-    return wordnet.graph_token, wordnet.release_id, inherited_release(wordnet)
+    return wordnet.graph_token, wordnet.release_id, inherited_release(wordnet), wordnet.is_reference

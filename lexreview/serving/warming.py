@@ -1,5 +1,6 @@
 """Loading what pages need before anyone asks, so that no first visit is slow."""
 
+import gc
 import threading
 import time
 from contextlib import suppress
@@ -26,11 +27,15 @@ def keep_warm() -> None:
 def _warm_for_ever() -> None:
     """The loaders cache by release, so a round costs one query unless there was an import."""
     _warm_pages()
+    releases: list[int | None] = []
     while True:
         with suppress(DatabaseError):
-            wordnets = sorted(live_wordnets().values(), key=lambda each: each.is_reference)
+            # References take most room to load, which the others can then use again.
+            wordnets = sorted(live_wordnets().values(), key=lambda each: not each.is_reference)
             for wordnet in wordnets[:CACHED_WORDNETS]:
                 _warm(wordnet)
+            if releases != (releases := [wordnet.release_id for wordnet in wordnets]):
+                gc.collect()  # Python's spare tuples would keep that room from the system.
         connection.close()
         time.sleep(EVERY_SECONDS)
 
@@ -40,6 +45,7 @@ def _warm_pages() -> None:
     folder = settings.ASSETS / "templates"
     for path in folder.rglob("*.html"):
         get_template(path.relative_to(folder).as_posix())
+    gc.freeze()  # The code stays for good, and each full collection would take 60 ms over it.
 
 
 def _warm(wordnet: Wordnet) -> None:

@@ -4,19 +4,30 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
+from typing import cast
 
 from django.db.models import QuerySet
 
 from lexreview.wordnets.models import Relation, Synset, Wordnet
+from lexreview.wordnets.packing import Packed
 from ntnmodel.relations import Edge, canonical
-from ntnmodel.rules import Graph
+from ntnmodel.rules import Graph, Links
 
 CACHED_WORDNETS = 12
 
 
+class PackedGraph(Graph):
+    """For a reference, which is large and seldom read. Only to be read."""
+
+    def __init__(self, edges: Iterable[Edge]) -> None:
+        super().__init__(edges)
+        self._outgoing = cast(dict[str, Links], Packed(self._outgoing))
+        self._incoming = cast(dict[str, Links], Packed(self._incoming))
+
+
 @dataclass(frozen=True)
 class BaseGraph:
-    """Shared between threads: copy `graph` before changing it."""
+    """Shared between threads, and never changed."""
 
     graph: Graph
     in_file: Graph
@@ -32,12 +43,15 @@ def inherited_release(wordnet: Wordnet) -> int | None:
 
 
 def base_graph(wordnet: Wordnet) -> BaseGraph:
-    return load_base_graph(wordnet.release_id, inherited_release(wordnet))
+    return load_base_graph(wordnet.release_id, inherited_release(wordnet), wordnet.is_reference)
 
 
 @lru_cache(maxsize=CACHED_WORDNETS)
-def load_base_graph(release: int | None, reference: int | None) -> BaseGraph:
-    in_file = Graph(_sharing_strings(_file_rows(release).iterator()))
+def load_base_graph(
+    release: int | None, reference: int | None, is_packed: bool = False
+) -> BaseGraph:
+    kind = PackedGraph if is_packed else Graph
+    in_file = kind(_sharing_strings(_file_rows(release).iterator()))
     if reference is None:
         return BaseGraph(in_file, in_file)
     edges = chain(_file_rows(release).iterator(), _inherited_relations(release, reference))

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from lexreview.wordnets.graphs import CACHED_WORDNETS
 from lexreview.wordnets.lemma_choice import LemmaChooser, Sense
 from lexreview.wordnets.models import Synset, Wordnet
+from lexreview.wordnets.packing import Packed
 from lexreview.wordnets.synsets import synsets_of
 
 
@@ -24,6 +25,7 @@ class Name:
 def names_of(wordnet: Wordnet, keys: Iterable[str]) -> dict[str, Name]:
     """A name for each key; that of a synset with no lemma, or none any more, is its id."""
     keys = set(keys)
+    words: dict[str, tuple[str, str]] | Packed[tuple[str, str]]
     if wordnet.is_reference:
         rows = synsets_of(wordnet).filter(key__among=keys).values_list("key", "lemmas")
         words = {key: (lemmas[0], "") for key, lemmas in rows if lemmas}
@@ -32,13 +34,13 @@ def names_of(wordnet: Wordnet, keys: Iterable[str]) -> dict[str, Name]:
     return {key: Name(wordnet, key, *words.get(key, (key, ""))) for key in keys}
 
 
-def chosen_words(wordnet: Wordnet) -> dict[str, tuple[str, str]]:
+def chosen_words(wordnet: Wordnet) -> Packed[tuple[str, str]]:
     reference = wordnet.reference.release_id if wordnet.reference else None
     return load_chosen_words(wordnet.release_id, reference)
 
 
 @lru_cache(maxsize=CACHED_WORDNETS)
-def load_chosen_words(release: int | None, reference: int | None) -> dict[str, tuple[str, str]]:
+def load_chosen_words(release: int | None, reference: int | None) -> Packed[tuple[str, str]]:
     synsets = Synset.objects.filter(release=release)
     english = _reference_lemmas(synsets, reference)
     senses = [
@@ -48,7 +50,7 @@ def load_chosen_words(release: int | None, reference: int | None) -> dict[str, t
         )
     ]
     chooser = LemmaChooser(senses)
-    return {s.key: (chooser.best(s) or s.key, next(iter(s.english), "")) for s in senses}
+    return Packed({s.key: (chooser.best(s) or s.key, next(iter(s.english), "")) for s in senses})
 
 
 def _reference_lemmas(synsets: QuerySet[Synset], reference: int | None) -> dict[str, list[str]]:

@@ -85,7 +85,8 @@ def _sorted_ids(
 ) -> Sequence[int] | QuerySet[Candidate, int]:
     column, is_descending = sort.removeprefix("-"), sort.startswith("-")
     if column in _BY_NAME:
-        words, rows = chosen_words(wordnet), list(candidates.values_list(column, "pk"))
+        words = dict(chosen_words(wordnet).items())
+        rows = list(candidates.values_list(column, "pk"))
         folded = {key: fold(words.get(key, (key,))[0]) for key in {key for key, _pk in rows}}
         rows.sort(key=lambda row: (folded[row[0]], row[0]), reverse=is_descending)
         return [pk for _key, pk in rows]
