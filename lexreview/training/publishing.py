@@ -9,6 +9,7 @@ from lexreview.accounts.audit import audit
 from lexreview.accounts.models import User
 from lexreview.accounts.people import require_admin
 from lexreview.errors import Refusal
+from lexreview.jobs.models import ACTIVE, Job
 from lexreview.review.batches import delete_batches, publish_batch
 from lexreview.review.models import Batch
 from lexreview.training.modelfiles import delete_model
@@ -57,4 +58,6 @@ def prune_runs() -> None:
     for run in finished.exclude(pk__in=kept):
         run.batches.clear()
         delete_model(run)
-    delete_batches(Batch.objects.filter(runs=None).exclude(run_number__in=kept))
+    # An import stages batches of no run, and they must last until it publishes them.
+    if not Job.objects.filter(kind="import", state__in=ACTIVE).exists():
+        delete_batches(Batch.objects.filter(runs=None).exclude(run_number__in=kept))

@@ -4,7 +4,7 @@ import time
 from collections import defaultdict
 from itertools import pairwise
 
-from lexreview.jobs.context import JobContext
+from lexreview.jobs.context import JobContext, despite_outage
 from lexreview.jobs.models import State
 from lexreview.training.models import Run
 from ntnmodel.records import Progress
@@ -22,7 +22,8 @@ def timed_progress(context: JobContext, run: Run) -> Progress:
         context.progress(stage, share)
         if not run.timeline or run.timeline[-1][0] != stage:
             run.timeline.append([stage, time.time()])
-            run.save(update_fields=["timeline"])
+            with despite_outage():
+                run.save(update_fields=["timeline"])
 
     return progress
 
