@@ -57,7 +57,7 @@ def ours(triples: Tensor, entities: int, relations: int) -> tuple[float, float]:
     trainer = Trainer(ntn, table, margin_loss, rate=3e-3, row_rate=0.3)
 
     def train() -> None:
-        for batch in corrupted(triples, entities, BATCH, NEGATIVES):
+        for batch in corrupted(triples, torch.tensor([entities]), BATCH, NEGATIVES):
             trainer.step(batch)
 
     @torch.no_grad()

@@ -9,6 +9,7 @@ from ntnmodel import matrices
 from ntnmodel.corpus import Corpus
 from ntnmodel.matrices import Sparse
 from ntnmodel.ntn import NTN, Query
+from ntnmodel.scorer import ADJUSTING_PASSES, Scorer, sample, triples_of
 from ntnmodel.settings import Settings
 from ntnmodel.space import OTHER_POS
 from ntnmodel.stages import Report
@@ -19,7 +20,7 @@ _BATCH, _NEGATIVES, _MIN_STEPS = 384, 256, 60
 _RATE, _ROW_RATE, _REACH, _LENGTH, _HIDDEN = 3e-3, 1.0, 32, 2.5, 256
 _ONE_LANGUAGE, _NO_GLOSS, _TOKEN_DROPOUT = 0.2, 0.5, 0.5
 """In training: how often a head has one language's lemmas, then also no gloss; tokens dropped."""
-_WARM_UP, _ADJUSTING_PASSES = 0.08, 2
+_WARM_UP = 0.08
 
 Plan = list[tuple[np.ndarray, bool]]
 """An epoch: each batch's triples, and whether they were rejected."""
@@ -106,7 +107,7 @@ def _tensor(array: np.ndarray) -> Tensor:
     return torch.from_numpy(array).to(device())
 
 
-class CrossLingualNTN(nn.Module):
+class CrossLingualNTN(Scorer):
     def __init__(self, corpus: Corpus, settings: Settings) -> None:
         super().__init__()
         self.corpus = corpus
@@ -119,7 +120,6 @@ class CrossLingualNTN(nn.Module):
         )
 
     def fit(self, view: View, epochs: int, report: Report) -> list[float]:
-        """Train on every relation of `view`. Returns each epoch's mean loss."""
         sampler, triples = Sampler(view), triples_of(view.related)
         epochs = max(epochs, _MIN_STEPS // (1 + len(triples) // _BATCH)) if len(triples) else 0
         return self._run(sampler, [sampler.plan(triples) for _ in range(epochs)], 1.0, report)
@@ -132,11 +132,10 @@ class CrossLingualNTN(nn.Module):
         pace: float,
         report: Report,
     ) -> list[float]:
-        """Learn a few more triples, among as many old ones so that those are not forgotten."""
         sampler, old = Sampler(view), triples_of(view.related)
         plans = []
-        for _ in range(_ADJUSTING_PASSES if len(true) + len(false) else 0):
-            replay = old[torch.randperm(len(old))[: len(true) + len(false)].numpy()]
+        for _ in range(ADJUSTING_PASSES if len(true) + len(false) else 0):
+            replay = sample(old, len(true) + len(false))
             mixed = sampler.plan(np.vstack([true, replay])) + sampler.plan(false, rejected=True)
             plans.append([mixed[at] for at in torch.randperm(len(mixed)).tolist()])
         return self._run(sampler, plans, pace, report)
@@ -162,27 +161,15 @@ class CrossLingualNTN(nn.Module):
         return means
 
     @torch.no_grad()
-    def query(self, nodes: np.ndarray, family: int) -> Query:
-        return self.ntn(self.entities.heads(torch.from_numpy(nodes)), family)
+    def query(self, view: View, rows: np.ndarray, family: int) -> Query:
+        return self.ntn(self.entities.heads(torch.from_numpy(view.node[rows])), family)
 
     @torch.no_grad()
-    def tails(self, nodes: np.ndarray) -> Tensor:
+    def tails(self, view: View, rows: np.ndarray) -> Tensor:
         if self._tails is None:
             wanted = torch.from_numpy(np.flatnonzero(self.corpus.is_wanted))
             self._tails = torch.cat([self.entities.tails(part) for part in wanted.split(4096)])
-        return self._tails[_tensor(np.cumsum(self.corpus.is_wanted)[nodes] - 1)]
-
-
-def triples_of(related: list[Sparse]) -> np.ndarray:
-    """(head node, family, tail node) rows."""
-    return np.vstack(
-        [
-            np.column_stack(
-                [matrices.row_numbers(matrix), np.full(matrix.nnz, family), matrix.indices]
-            )
-            for family, matrix in enumerate(related)
-        ]
-    ).astype(np.int64)
+        return self._tails[_tensor(np.cumsum(self.corpus.is_wanted)[view.node[rows]] - 1)]
 
 
 class Sampler:

@@ -3,7 +3,7 @@
 import hashlib
 import uuid
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import groupby
@@ -61,10 +61,15 @@ def _key(text: str) -> int:
 
 
 def identity(name: str) -> str:
-    """What tells one encoder from another. A folder's files may change under the same name."""
+    """What tells one encoder from another."""
     folder = Path(name).expanduser()
-    files = sorted(folder.glob("*.safetensors")) if folder.is_dir() else []
-    return name + "".join(f" {file.stat().st_size} {file.stat().st_mtime_ns}" for file in files)
+    return name + stamp(sorted(folder.glob("*.safetensors")) if folder.is_dir() else [])
+
+
+def stamp(files: Iterable[Path]) -> str:
+    """Files may change under the same name."""
+    states = (file.stat() for file in files if file.is_file())
+    return "".join(f" {state.st_size} {state.st_mtime_ns}" for state in states)
 
 
 def _cache_name(name: str, layers: int) -> str:

@@ -7,7 +7,6 @@ import numpy as np
 from ntnmodel import matrices
 from ntnmodel.calibration import anchor
 from ntnmodel.corpus import Corpus
-from ntnmodel.crosslingual import CrossLingualNTN, triples_of
 from ntnmodel.model import Model, has_bare_end, is_right, root_traits
 from ntnmodel.pools import Pools, Scout
 from ntnmodel.ranker import MIN_CASES, Examples, Ranker, fold_of
@@ -20,27 +19,22 @@ from ntnmodel.twins import TwinFinder
 from ntnmodel.view import View
 
 _MIN_FOUND, _MIN_PRECISION, _POOLED_WEIGHT = 10, 0.15, 20
-_MAX_ORPHANS, _SECOND_PASS_PACE = 3000, 0.25
+_MAX_ORPHANS = 3000
 
 
 def fit_model(
-    corpus: Corpus, view: View, truth: View, settings: Settings, progress: Progress
-) -> Model:
+    model: Model, corpus: Corpus, view: View, truth: View, settings: Settings, progress: Progress
+) -> None:
     """`view` hides the ranker's share and the evaluation's; `truth` hides only the latter."""
-    model, fitting = Model(), partial(progress, FITTING)
-    if settings.use_ntn:
-        model.ntn = CrossLingualNTN(corpus, settings)
+    fitting = partial(progress, FITTING)
+    if model.ntn:
         model.losses = model.ntn.fit(view, settings.epochs, partial(progress, TRAINING))
     model.twins, twins = TwinFinder(corpus, view).fit(part_of(fitting, 0, 0.25))
     scout = Scout(Surroundings(corpus, view, twins), model.ntn, settings.use_evidence)
     _fit_parents(model, scout, truth, part_of(fitting, 0.35, 0.65))
     _fit_others(model, scout, truth, part_of(fitting, 0.65, 0.9))
     if model.ntn:
-        # The rankers are fitted, so the NTN may now learn what was hidden for their sake.
-        pairs = zip(truth.related, view.related, strict=True)
-        fresh = triples_of([matrices.without(all_of, seen) for all_of, seen in pairs])
-        model.ntn.adjust(truth, fresh, fresh[:0], _SECOND_PASS_PACE, part_of(fitting, 0.9, 1))
-    return model
+        model.ntn.catch_up(view, truth, part_of(fitting, 0.9, 1))
 
 
 def _fit_parents(model: Model, scout: Scout, truth: View, report: Report) -> None:

@@ -6,9 +6,9 @@ import numpy as np
 
 from ntnmodel import matrices
 from ntnmodel.calibration import Calibration, log_odds
-from ntnmodel.crosslingual import CrossLingualNTN
 from ntnmodel.pools import Pools, Scout
 from ntnmodel.ranker import Ranker, fold_of
+from ntnmodel.scorer import Scorer
 from ntnmodel.space import NOUN, PARENT, VERB
 from ntnmodel.view import View
 
@@ -24,7 +24,7 @@ class Scored:
 
 @dataclass
 class Model:
-    ntn: CrossLingualNTN | None = None
+    ntn: Scorer | None = None
     twins: Ranker | None = None
     parents: Ranker | None = None
     others: Ranker | None = None

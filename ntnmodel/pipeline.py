@@ -10,6 +10,7 @@ import torch
 
 from ntnmodel import matrices, storage, vectors
 from ntnmodel.corpus import Corpus
+from ntnmodel.crosslingual import CrossLingualNTN
 from ntnmodel.evaluation import Evaluation, Record
 from ntnmodel.feedback import Judge, Lessons
 from ntnmodel.fitting import fit_model
@@ -17,10 +18,13 @@ from ntnmodel.joins import Joins, link_chances
 from ntnmodel.matrices import Sparse
 from ntnmodel.mentions import Mentions
 from ntnmodel.model import Model
+from ntnmodel.papers.scorer import PaperNTN
+from ntnmodel.papers.shared_space import SharedSpace
+from ntnmodel.papers.triples import MERGED
 from ntnmodel.pools import Scout
 from ntnmodel.proposing import Proposer
 from ntnmodel.records import ModelError, Outcome, Progress, Proposal, Wordnet
-from ntnmodel.settings import ENCODING, INDEXING, PROPOSING, READING, Settings
+from ntnmodel.settings import ENCODING, INDEXING, PROPOSING, READING, TRAINING, Settings
 from ntnmodel.signals import Surroundings
 from ntnmodel.space import Space
 from ntnmodel.stages import Report, part_of
@@ -53,7 +57,8 @@ def train_and_propose(
     progress(READING, 0)
     folder.mkdir(parents=True, exist_ok=True)
     with torch.random.fork_rng():
-        run = _Run(Space(wordnets), settings, cache, progress)
+        only = MERGED if settings.relations == "merged" else None
+        run = _Run(Space(wordnets, only), settings, cache, progress)
         earlier = run.earlier_record(previous)
         saved, corpus, links = run.learn_from_files(previous)
         # Reading the model back makes this run score exactly as later ones that start from it.
@@ -108,9 +113,20 @@ class _Run:
         view = View.for_ranker(space)
         corpus = self._corpus(text, maps, view, part_of(partial(self.progress, INDEXING), 0.2, 1))
         if not saved:
-            model = fit_model(corpus, view, self.held_out, settings, self.progress)
+            model = self._untrained(corpus)
+            fit_model(model, corpus, view, self.held_out, settings, self.progress)
             saved = Saved.of(model, maps, self.fingerprint, settings)
         return saved, corpus, links
+
+    def _untrained(self, corpus: Corpus) -> Model:
+        settings = self.settings
+        if not settings.use_ntn:
+            return Model()
+        if settings.entities == "text":
+            return Model(CrossLingualNTN(corpus, settings))
+        report = part_of(partial(self.progress, TRAINING), 0, 0)
+        start = SharedSpace(self.space, settings, self.cache, report)
+        return Model(PaperNTN(self.space, settings, start.vectors), notes=start.notes)
 
     def _corpus(self, text: vectors.Vectors, maps: Arrays, view: View, report: Report) -> Corpus:
         cached = TableCache(self.cache, self.fingerprint, maps)

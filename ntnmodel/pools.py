@@ -7,11 +7,11 @@ from functools import cache
 import numpy as np
 
 from ntnmodel import matrices
-from ntnmodel.crosslingual import CrossLingualNTN
 from ntnmodel.features import Features, Rivals
 from ntnmodel.matrices import Sparse, degrees, row_numbers
 from ntnmodel.ntn_scores import NtnScores
 from ntnmodel.ranker import with_margins
+from ntnmodel.scorer import Scorer
 from ntnmodel.signals import Signals, Surroundings
 from ntnmodel.space import NOUN, OTHER_POS, PARENT, VERB
 
@@ -39,7 +39,7 @@ class Pools:
 class Scout:
     """Builds pools in one view."""
 
-    def __init__(self, around: Surroundings, ntn: CrossLingualNTN | None, evidence: bool) -> None:
+    def __init__(self, around: Surroundings, ntn: Scorer | None, evidence: bool) -> None:
         self.around, self.ntn, self.evidence = around, ntn, evidence
         self.view, self.space = around.view, around.view.space
         self._signals = cache(lambda family: Signals(around, family))
@@ -69,15 +69,30 @@ class Scout:
         for start in range(0, len(sources), _CHUNK):
             yield self._pools(wordnet, family, sources[start : start + _CHUNK])
 
-    def _pools(self, wordnet: int, family: int, sources: np.ndarray) -> Pools:
-        size = _PARENT_RIVALS if family == PARENT else _OTHER_RIVALS
+    def pools_around(
+        self, wordnet: int, family: int, sources: np.ndarray, targets: np.ndarray
+    ) -> Iterator[Pools]:
+        """Small pools whose first rival is the given target, however poor."""
+        columns = targets - self.space.rows[wordnet][0]
+        for start in range(0, len(sources), _CHUNK):
+            part = slice(start, start + _CHUNK)
+            yield self._pools(wordnet, family, sources[part], columns[part, None])
+
+    def _pools(
+        self, wordnet: int, family: int, sources: np.ndarray, asked: np.ndarray | None = None
+    ) -> Pools:
+        size = _PARENT_RIVALS if family == PARENT and asked is None else _OTHER_RIVALS
         signals, total = self._gather(wordnet, family, sources)
         out = self._ruled_out(wordnet, family, sources)
         ntn = self._ask_ntn(wordnet, family, sources, out, size)
         if ntn:
             total = total + ntn.best * (1.0 if family == PARENT else _SUPPORT)
-        total = self._possible(total, wordnet, family, sources, out)
-        columns, merit = matrices.best_columns(total, size)
+        possible = self._possible(total, wordnet, family, sources, out)
+        columns, merit = matrices.best_columns(possible, size)
+        if asked is not None:
+            own = matrices.lookup(total, np.arange(len(asked))[:, None], asked) + 1e-9
+            merit = np.hstack([own, merit * (columns != asked)])
+            columns = np.hstack([asked, columns])
         rivals = Rivals(wordnet, sources, columns, self.space.rows[wordnet][columns], merit)
         ntn_rank, compared = ntn.of(columns) if ntn else (np.zeros_like(columns), [])
         features = self._features(family)
@@ -119,8 +134,9 @@ class Scout:
         if family != PARENT:
             # Any synset may be a parent, but wholes and domains are few and mostly in use.
             eligible = eligible & (self._signals(family).uses[nodes] > 0)
-        query = self.ntn.query(self.view.node[sources], family)
-        return NtnScores(query, self.ntn.tails(nodes), pos[sources], eligible, out, size)
+        query = self.ntn.query(self.view, sources, family)
+        tails = self.ntn.tails(self.view, self.space.rows[wordnet])
+        return NtnScores(query, tails, pos[sources], eligible, out, size)
 
     def _usual_pos(self, family: int) -> np.ndarray:
         """[source's, target's]: the parts of speech that this family joins."""

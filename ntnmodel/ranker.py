@@ -17,7 +17,7 @@ from ntnmodel.stages import Report
 MIN_CASES = 100
 """With fewer pools that hold a right answer, a ranker would learn noise."""
 FOLDS = 3
-_HIDDEN, _BATCH, _EPOCHS, _MIN_STEPS, _RATE, _DECAY, _DROPOUT = 64, 64, 7, 300, 6e-3, 0.1, 0.3
+_HIDDEN, _EPOCHS, _MIN_STEPS, _RATE, _DECAY, _DROPOUT = 64, 7, 300, 6e-3, 0.1, 0.3
 
 
 @dataclass
@@ -85,7 +85,7 @@ class Ranker(nn.Module):
         self.register_buffer("spread", torch.ones(features))
 
     @classmethod
-    def fit(cls, examples: Examples, report: Report) -> "Ranker | None":
+    def fit(cls, examples: Examples, report: Report, batch: int = 64) -> "Ranker | None":
         if examples.right.any(1).sum() < MIN_CASES:
             return None
         ranker = cls(examples.features.shape[2])
@@ -95,7 +95,7 @@ class Ranker(nn.Module):
         features = ranker._standard(examples.features)
         for fold, network in enumerate(ranker.networks):
             pools = torch.from_numpy(np.flatnonzero(examples.fold != fold))
-            for done in _train(network, features, examples, pools):
+            for done in _train(network, features, examples, pools, batch):
                 report((fold + done) / FOLDS)
         return ranker.eval()
 
@@ -127,25 +127,25 @@ class Ranker(nn.Module):
 
 
 def _train(
-    network: nn.Module, features: Tensor, examples: Examples, pools: Tensor
+    network: nn.Module, features: Tensor, examples: Examples, pools: Tensor, size: int
 ) -> Iterator[float]:
     present, right = torch.from_numpy(examples.present), torch.from_numpy(examples.right).float()
     wanted = functional.normalize(torch.cat([right, 1 - right.amax(1, keepdim=True)], dim=1), p=1)
     instance = torch.from_numpy(examples.instance).float()[:, None].expand_as(right)
-    per_epoch = -(-len(pools) // _BATCH)
+    per_epoch = -(-len(pools) // size)
     epochs = min(max(_EPOCHS, _MIN_STEPS // per_epoch), 3 * _EPOCHS)
     optimiser = torch.optim.AdamW(network.parameters(), _RATE, weight_decay=_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, _RATE, total_steps=epochs * per_epoch, pct_start=0.1
     )
     for epoch in range(epochs):
-        for batch in pools[torch.randperm(len(pools))].split(_BATCH):
+        for batch in pools[torch.randperm(len(pools))].split(size):
             chances, kinds = network(features[batch], present[batch])
             loss = -(wanted[batch] * chances).sum() + functional.binary_cross_entropy_with_logits(
                 kinds, instance[batch], weight=wanted[batch, :-1], reduction="sum"
             )
             optimiser.zero_grad()
-            (loss / _BATCH).backward()
+            (loss / size).backward()
             optimiser.step()
             schedule.step()
         yield (epoch + 1) / epochs

@@ -1,7 +1,7 @@
 """All wordnets of a run as arrays: synsets in rows, concepts as nodes, relations in families."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -43,13 +43,14 @@ class Space:
     lose their ILI to teach or test the model, and last those whose link was flagged as wrong.
     """
 
-    def __init__(self, wordnets: Sequence[Wordnet]) -> None:
+    def __init__(self, wordnets: Sequence[Wordnet], only: Container[str] | None = None) -> None:
+        """With `only`, other types than these and the parents' get no family."""
         ordered = sorted(wordnets, key=lambda wordnet: (not wordnet.is_reference, wordnet.id))
         self.lexicons = [Lexicon(wordnet) for wordnet in ordered]
         self.reviewed = [at for at, wordnet in enumerate(ordered) if not wordnet.is_reference]
         self._number_synsets()
         self._number_concepts()
-        self._number_relations()
+        self._number_relations(only)
         self._hold_out_relations()
         self._hold_out_links()
 
@@ -77,12 +78,12 @@ class Space:
         self.linked = np.bincount(self.concept)[self.concept] > 1
         self.bad_link = self.marked([lexicon.bad_links for lexicon in self.lexicons]) & self.linked
 
-    def _number_relations(self) -> None:
+    def _number_relations(self, only: Container[str] | None) -> None:
         pairs: dict[str, set[tuple[int, int]]] = {}
         concept = self.concept.tolist()
         for lexicon, row_of in zip(self.lexicons, self.row_of, strict=True):
             for source, kind, target in lexicon.wordnet.relations:
-                if kind not in PARENT_TYPES:
+                if kind not in PARENT_TYPES and (only is None or kind in only):
                     ends = concept[row_of[source]], concept[row_of[target]]
                     pairs.setdefault(kind, set()).add(ends)
         examples = {kind: len(pairs[kind]) for kind in sorted(pairs)}

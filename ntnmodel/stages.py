@@ -8,3 +8,7 @@ Report = Callable[[float], None]
 
 def part_of(report: Report, start: float, end: float) -> Report:
     return lambda done: report(start + done * (end - start))
+
+
+def silent(done: float) -> None:
+    """The report of work that nobody watches."""

@@ -17,8 +17,9 @@ from ntnmodel.evaluation import Record
 from ntnmodel.matrices import Sparse
 from ntnmodel.metrics import Case
 from ntnmodel.model import Model
+from ntnmodel.papers.scorer import PaperNTN
 from ntnmodel.ranker import Ranker
-from ntnmodel.settings import Settings
+from ntnmodel.settings import FILE_OPTIONS, PAPER_OPTIONS, Settings, files_by_language
 from ntnmodel.tensorfiles import Arrays, UnreadableError
 
 MODEL_FILE, RECORD_FILE = "model.safetensors", "evaluation.safetensors"
@@ -30,7 +31,10 @@ _NOT_LEARNED = "floor", "rivals", "warm_start"
 
 def recipe(settings: Settings) -> dict[str, Any]:
     """The settings on which a model's weights depend."""
-    chosen = {name: value for name, value in asdict(settings).items() if name not in _NOT_LEARNED}
+    unread = _NOT_LEARNED + (PAPER_OPTIONS if settings.entities == "text" else ())
+    chosen = {name: value for name, value in asdict(settings).items() if name not in unread}
+    for name in chosen.keys() & FILE_OPTIONS:
+        chosen[name] += encoder.stamp(files_by_language(chosen[name]).values())
     return chosen | {"encoder": encoder.identity(settings.encoder)}
 
 
@@ -91,14 +95,19 @@ class Saved:
         )
         for name in ("ntn", *_RANKERS):
             if arrays := self.part(name):
-                module = (
-                    CrossLingualNTN(corpus, settings)
-                    if name == "ntn"
-                    else Ranker(len(arrays["centre"]))
-                )
+                is_ntn = name == "ntn"
+                module = _blank_ntn(corpus, settings) if is_ntn else Ranker(len(arrays["centre"]))
                 module.load_state_dict({key: torch.tensor(array) for key, array in arrays.items()})
                 setattr(model, name, module.eval())
         return model
+
+
+def _blank_ntn(corpus: Corpus, settings: Settings) -> nn.Module:
+    if settings.entities == "text":
+        return CrossLingualNTN(corpus, settings)
+    return PaperNTN(
+        corpus.space, settings, np.zeros((len(corpus.space.synsets), settings.dimension))
+    )
 
 
 def write_record(folder: Path, record: Record) -> None:

@@ -1,6 +1,6 @@
 """The trainer: batches of one relation, two losses, and updates of the touched rows alone."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import torch
@@ -100,9 +100,16 @@ class Trainer:
     """Adam for dense parameters, and `RowAdagrad` for sparse embeddings."""
 
     def __init__(
-        self, ntn: NTN, entities: Entities, loss: Loss, *, rate: float, row_rate: float
+        self,
+        ntn: NTN,
+        entities: Entities,
+        loss: Loss,
+        *,
+        rate: float,
+        row_rate: float,
+        l2: float = 0,
     ) -> None:
-        self.ntn, self.entities, self.loss = ntn, entities, loss
+        self.ntn, self.entities, self.loss, self.l2 = ntn, entities, loss, l2
         tables = {
             module.weight: None
             for module in entities.modules()
@@ -113,10 +120,19 @@ class Trainer:
         if tables:
             self.optimisers.append(RowAdagrad(tables, row_rate))
 
+    def objective(self, batch: Batch) -> Tensor:
+        """The loss, plus `l2` times the squares of the relation and of a true triple's entities."""
+        heads = self.entities.heads(batch.heads)
+        loss = self.loss(self.ntn(heads, batch.relation), self.entities, batch)
+        if not self.l2:
+            return loss
+        ends = heads.square().sum() + self.entities.tails(batch.tails).square().sum()
+        own = sum(each.square().sum() for each in self.ntn.relations[batch.relation].parameters())
+        return loss + self.l2 * (own + ends / len(heads))
+
     def step(self, batch: Batch, pace: float = 1.0) -> float:
         """One update at `pace` times the learning rates. Returns the batch's loss."""
-        query = self.ntn(self.entities.heads(batch.heads), batch.relation)
-        loss = self.loss(query, self.entities, batch)
+        loss = self.objective(batch)
         loss.backward()
         for optimiser in self.optimisers:
             optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * pace
@@ -124,10 +140,33 @@ class Trainer:
             optimiser.zero_grad()
         return loss.item()
 
+    def lbfgs_step(self, batches: Sequence[Batch], iterations: int) -> float:
+        """Minibatch L-BFGS: a few iterations on these batches together, from a fresh history."""
+        parameters = [*self.ntn.parameters(), *self.entities.parameters()]
+        optimiser = torch.optim.LBFGS(
+            parameters, max_iter=iterations, max_eval=2 * iterations, line_search_fn="strong_wolfe"
+        )
+        positives = sum(len(batch.heads) for batch in batches)
+
+        def mean_objective() -> float:
+            # A dense gradient takes each batch's rows without sorting them.
+            for parameter in parameters:
+                parameter.grad = torch.zeros_like(parameter)
+            total = 0.0
+            for batch in batches:
+                part = self.objective(batch) * (len(batch.heads) / positives)
+                part.backward()
+                total += part.item()
+            return total
+
+        loss = optimiser.step(mean_objective)
+        optimiser.zero_grad()
+        return loss
+
 
 def by_relation(relations: Tensor, size: int) -> list[tuple[int, Tensor]]:
     """One epoch: the triples' positions, shuffled into batches of one relation each."""
-    shuffled = torch.randperm(len(relations))
+    shuffled = torch.randperm(len(relations)).to(relations.device)
     batches = [
         (relation, positions)
         for relation in relations.unique().tolist()
@@ -136,9 +175,15 @@ def by_relation(relations: Tensor, size: int) -> list[tuple[int, Tensor]]:
     return [batches[index] for index in torch.randperm(len(batches)).tolist()]
 
 
-def corrupted(triples: Tensor, entities: int, size: int, negatives: int) -> Iterator[Batch]:
-    """One epoch of (head, relation, tail) rows, each with random false tails of its own."""
+def corrupted(triples: Tensor, sizes: Tensor, size: int, negatives: int) -> Iterator[Batch]:
+    """One epoch of (head, relation, tail) rows, each with random false tails of its own.
+
+    Entities are numbered group by group, `sizes` counts each group, and a false tail is drawn from
+    the true one's.
+    """
+    ends = sizes.cumsum(0)
     for relation, positions in by_relation(triples[:, 1], size):
         heads, _, tails = triples[positions].unbind(1)
-        false = torch.randint(entities, (len(positions), negatives), device=triples.device)
-        yield Batch(relation, heads, tails, false)
+        group = torch.bucketize(tails.contiguous(), ends, right=True)[:, None]
+        draws = torch.randint(2**31, (len(positions), negatives), device=triples.device)
+        yield Batch(relation, heads, tails, ends[group] - 1 - draws % sizes[group])

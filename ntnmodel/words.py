@@ -12,9 +12,13 @@ _LETTERS = str.maketrans("ٱىةیک_-", "ايهيك  ")
 TOKEN = re.compile(r"\w+|[^\w\s-]")
 
 
+def unvowelled(text: str) -> str:
+    """Without the Arabic vowel marks, which an encoder has hardly seen."""
+    return _ARABIC_MARKS.sub("", text)
+
+
 def lemma_text(synset: Synset) -> str:
-    """Its first lemmas, without the vowel marks that an encoder has hardly seen."""
-    bare = (_ARABIC_MARKS.sub("", lemma).replace("_", " ") for lemma in synset.lemmas)
+    bare = (unvowelled(lemma).replace("_", " ") for lemma in synset.lemmas)
     return ", ".join(list(dict.fromkeys(bare))[:4])
 
 
@@ -29,7 +33,7 @@ def tokens(text: str) -> list[str]:
 
 
 def written_tokens(text: str) -> list[str]:
-    return TOKEN.findall(text if text.isascii() else _ARABIC_MARKS.sub("", text))
+    return TOKEN.findall(text if text.isascii() else unvowelled(text))
 
 
 @lru_cache(maxsize=2**18)

@@ -77,7 +77,7 @@ def test_the_margin_loss_learns_two_relations_over_the_same_entities():
     triples = torch.cat([torch.stack([heads, 0 * heads + r, tails[r]], dim=1) for r in (0, 1)])
     trainer = trainer_for(margin_loss)
     for _ in range(80):
-        for batch in corrupted(triples, 40, size=30, negatives=10):
+        for batch in corrupted(triples, torch.tensor([40]), size=30, negatives=10):
             trainer.step(batch)
     for relation in (0, 1):
         assert (scores_of(trainer, relation)[heads].argmax(1) == tails[relation]).sum() >= 27

@@ -1,0 +1,108 @@
+"""The vectors that the papers' NTN starts from in a run: one for each synset."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from ntnmodel.papers.translation import Pair, fit_translation, pairs_of_linked, read_dictionary
+from ntnmodel.papers.wordvectors import WordVectors, resized
+from ntnmodel.records import ModelError
+from ntnmodel.settings import Settings, files_by_language
+from ntnmodel.space import Space
+from ntnmodel.stages import Report
+from ntnmodel.vectors import linked_pairs
+
+
+class SharedSpace:
+    """Every language is mapped into that of the reference, unless each wordnet trains alone."""
+
+    def __init__(self, space: Space, settings: Settings, cache: Path, report: Report) -> None:
+        self.space, self.settings, self.cache, self.report = space, settings, cache, report
+        self.notes: list[str] = []
+        self.vectors = np.zeros((len(space.synsets), settings.dimension), np.float32)
+        if settings.entities == "random":
+            return
+        if settings.triples == "mono":
+            self._keep_apart()
+        else:
+            self._map_together()
+
+    def _keep_apart(self) -> None:
+        for language in np.unique(self.space.language[self.space.is_reviewed]):
+            vectors = self._words(language).of_entities(self._lemmas(language))
+            self.vectors[self.space.language == language] = resized(
+                vectors, self.settings.dimension
+            )
+
+    def _map_together(self) -> None:
+        home = self.space.language[0]
+        target = self._words(home)
+        together = np.empty((len(self.vectors), target.table.shape[1]), np.float32)
+        for language in range(len(self.space.languages)):
+            words = target if language == home else self._words(language)
+            vectors = words.of_entities(self._lemmas(language))
+            if language != home:
+                vectors = vectors @ self._translation(language, words, target)
+            together[self.space.language == language] = vectors
+        self.vectors = resized(together, self.settings.dimension)
+
+    def _lemmas(self, language: int) -> list[Sequence[str]]:
+        rows = np.flatnonzero(self.space.language == language)
+        return [self.space.synsets[row].lemmas for row in rows.tolist()]
+
+    def _words(self, language: int) -> WordVectors:
+        name, synsets = self.space.languages[language], self._lemmas(language)
+        lemmas = [lemma for synset in synsets for lemma in synset] + self._listed(language)
+        self.report(0)
+        if path := files_by_language(self.settings.vectors).get(name.lower()):
+            words = WordVectors.from_file(path, lemmas)
+            found = words.coverage(synsets)
+            self.notes.append(
+                f"{name}: {path.name} has {found.words:.0%} of the words, which gives "
+                f"{found.entities:.0%} of the synsets a vector."
+            )
+            return words
+        self.notes.append(f"{name}: no vector file is named, so the encoder made the word vectors.")
+        return WordVectors.from_encoder(lemmas, self.settings, self.cache, self.report)
+
+    def _listed(self, language: int) -> list[str]:
+        """The dictionaries' words in this language, which the wordnets may lack."""
+        if language == self.space.language[0]:
+            return [word for pairs in self._dictionaries.values() for _, word in pairs]
+        return [word for word, _ in self._dictionaries.get(self.space.languages[language], ())]
+
+    @cached_property
+    def _dictionaries(self) -> dict[str, list[Pair]]:
+        files = files_by_language(self.settings.dictionaries)
+        return {language: read_dictionary(path) for language, path in files.items()}
+
+    def _linked_words(self, language: int) -> list[Pair]:
+        space = self.space
+        rows, partners = linked_pairs(space, space.alone)
+        own = (space.language[rows] == language) & (space.language[partners] == space.language[0])
+        return pairs_of_linked(
+            (space.synsets[row].lemmas, space.synsets[partner].lemmas)
+            for row, partner in zip(rows[own].tolist(), partners[own].tolist(), strict=True)
+        )
+
+    def _translation(self, language: int, source: WordVectors, target: WordVectors) -> np.ndarray:
+        name, home = (self.space.languages[at] for at in (language, self.space.language[0]))
+        pairs = (
+            self._dictionaries[name] if name in self._dictionaries else self._linked_words(language)
+        )
+        try:
+            found = fit_translation(
+                source, target, pairs, self.settings.mapping, self.settings.seed
+            )
+        except ModelError as error:
+            raise ModelError(
+                f"{name} cannot be mapped to {home}: {error}. Name a dictionary from {name} to "
+                f"{home}, or set triples to mono."
+            ) from error
+        self.notes.append(
+            f"{name} is mapped to {home} on {found.pairs:,} pairs. On held-out words, P@1 is "
+            f"{found.precision_at_1:.0%} and P@5 is {found.precision_at_5:.0%}."
+        )
+        return found.matrix
