@@ -15,32 +15,36 @@ from lexreview.api.base import AdminEndpoint, Number
 from lexreview.jobs.control import cancel_job
 from lexreview.jobs.models import State
 from lexreview.training import timing
-from lexreview.training.models import Run, Schedule, Tick
+from lexreview.training.models import Preset, Run, Schedule, Tick
 from lexreview.training.publishing import live_run, publish_run
 from lexreview.training.runs import current_settings, start_run
 from lexreview.training.schedules import delete_schedule, next_times, save_schedule
-from ntnmodel.settings import Settings
+from ntnmodel.settings import MAX_TEXT, Settings
 
 
 def _field(option: "Field[Any]") -> serializers.Field:
     words = {"required": False, "help_text": option.metadata["help"]}
     if isinstance(option.default, bool):
         return serializers.BooleanField(**words)
+    if choices := option.metadata.get("choices"):
+        return serializers.ChoiceField(choices, **words)
     if isinstance(option.default, str):
-        return serializers.CharField(max_length=500, **words)
+        return serializers.CharField(max_length=MAX_TEXT, allow_blank=not option.default, **words)
     kind = serializers.IntegerField if isinstance(option.default, int) else Number
     return kind(min_value=option.metadata.get("min"), max_value=option.metadata.get("max"), **words)
 
 
 class SettingsSerializer(serializers.Serializer):
     def get_fields(self) -> dict[str, serializers.Field]:
-        return {option.name: _field(option) for option in fields(Settings)}
+        sentence = "Settings to begin with. Any that are given beside it replace its own."
+        preset = serializers.ChoiceField(Preset.choices, required=False, help_text=sentence)
+        return {"preset": preset} | {option.name: _field(option) for option in fields(Settings)}
 
     def validate(self, given: dict[str, Any]) -> dict[str, Settings]:
         if unknown := sorted(self.initial_data.keys() - self.fields.keys()):
             raise serializers.ValidationError(f"There is no setting {unknown[0]!r}.")
         try:
-            return {"settings": replace(current_settings(), **given)}
+            return {"settings": replace(current_settings(given.pop("preset", "")), **given)}
         except ValueError as error:
             raise serializers.ValidationError(str(error)) from error
 
@@ -53,12 +57,13 @@ class RunSerializer(serializers.ModelSerializer):
     finished_at = serializers.DateTimeField(source="job.finished_at", allow_null=True)
     seconds_left = serializers.SerializerMethodField()
     is_live = serializers.SerializerMethodField()
+    preset = serializers.CharField(help_text="Empty if the settings are no preset's.")
 
     class Meta:
         model = Run
         fields = [
             *("id", "state", "error", "stages", "seconds_left", "is_live", "regression"),
-            *("created_at", "finished_at", "published_at", "settings", "counts"),
+            *("created_at", "finished_at", "published_at", "preset", "settings", "counts"),
         ]
 
     def get_seconds_left(self, run: Run) -> float | None:
@@ -134,7 +139,7 @@ class ScheduleSerializer(serializers.ModelSerializer):
     class Meta:
         model = Schedule
         fields = [
-            *("id", "trigger", "weekday", "at", "time_zone", "verdicts", "is_enabled"),
+            *("id", "trigger", "weekday", "at", "time_zone", "verdicts", "preset", "is_enabled"),
             *("next_times", "ticked_at", "last_tick", "last_run"),
         ]
         extra_kwargs = {"trigger": {"required": True}}

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from lexreview.accounts.zones import zone_choices
 from lexreview.jobs.models import Job
 from lexreview.review.models import Batch
+from ntnmodel.settings import Settings, preset_of
 
 
 class Run(models.Model):
@@ -28,6 +29,14 @@ class Run(models.Model):
     regression = models.TextField(blank=True, help_text="Why it was not published by itself.")
     published_at = models.DateTimeField(null=True)
 
+    @property
+    def preset(self) -> str:
+        return preset_of(Settings(**self.settings))
+
+    @property
+    def preset_label(self) -> str:
+        return str(Preset(self.preset).label if self.preset else _("Other settings"))
+
 
 class Trigger(models.TextChoices):
     HOURLY = "hourly", _("Every hour")
@@ -42,6 +51,12 @@ class Tick(models.TextChoices):
     BUSY = "busy", _("Skipped: another run was under way.")
 
 
+class Preset(models.TextChoices):
+    DEFAULT = "default", _("The default model")
+    KLEIN = "klein", _("Klein et al. (2017)")
+    BATITA = "batita", _("Batita et al. (2019)")
+
+
 class Schedule(models.Model):
     """When to retrain. Each trigger reads the fields that it needs and ignores the others."""
 
@@ -52,6 +67,7 @@ class Schedule(models.Model):
     verdicts = models.PositiveIntegerField(
         _("New verdicts"), default=200, validators=[MinValueValidator(1), MaxValueValidator(10**6)]
     )
+    preset = models.CharField(_("Preset"), max_length=20, choices=Preset, blank=True)
     is_enabled = models.BooleanField(default=True)
 
     due_at = models.DateTimeField(null=True, editable=False)

@@ -1,6 +1,7 @@
 """Starting a run."""
 
 from dataclasses import asdict, replace
+from typing import Any
 
 from django.conf import settings as site
 from django.db import transaction
@@ -8,26 +9,39 @@ from django.db import transaction
 from lexreview.accounts.audit import audit
 from lexreview.accounts.models import User
 from lexreview.accounts.people import require_admin
+from lexreview.errors import Refusal
 from lexreview.jobs.control import create_job
 from lexreview.jobs.models import ACTIVE, Queue
 from lexreview.training.models import Run
 from lexreview.training.publishing import live_run
 from lexreview.training.work import train
-from ntnmodel.settings import Settings
+from ntnmodel.settings import Settings, with_preset
 
 KIND = "train"
 
 
 def default_settings() -> Settings:
-    return Settings(encoder=site.ENCODER) if site.ENCODER else Settings()
+    named: dict[str, Any] = {
+        "encoder": site.ENCODER,
+        "vectors": site.VECTORS,
+        "dictionaries": site.DICTIONARIES,
+    }
+    settings = Settings()
+    for name, value in named.items():
+        try:
+            settings = replace(settings, **{name: value}) if value else settings
+        except ValueError as error:
+            raise Refusal(f"LEXREVIEW_{name.upper()}: {error}") from error
+    return settings
 
 
-def current_settings() -> Settings:
-    """The defaults, with what was chosen for the live run. Starting from scratch does not last."""
+def current_settings(preset: str = "") -> Settings:
+    """The defaults, with what was chosen for the live run, and then `preset` if there is one."""
     live, defaults = live_run(), default_settings()
-    lasting = asdict(defaults).keys() - {"warm_start"}
+    lasting = asdict(defaults).keys() - {"warm_start"}  # Starting from scratch is for one run.
     chosen = live.chosen if live else {}
-    return replace(defaults, **{name: chosen[name] for name in lasting & chosen.keys()})
+    settings = replace(defaults, **{name: chosen[name] for name in lasting & chosen.keys()})
+    return with_preset(settings, preset) if preset else settings
 
 
 @transaction.atomic

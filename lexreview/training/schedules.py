@@ -21,9 +21,10 @@ from lexreview.errors import Refusal
 from lexreview.jobs.models import State
 from lexreview.review.models import Verdict
 from lexreview.training.models import Run, Schedule, Tick, Trigger
-from lexreview.training.runs import active_run, start_run
+from lexreview.training.runs import active_run, current_settings, start_run
 from lexreview.training.snapshot import imports_now, lessons_digest
 from lexreview.wordnets.models import Wordnet
+from ntnmodel.settings import Settings, preset_of
 
 
 def save_schedule(user: User | None, schedule: Schedule) -> Schedule:
@@ -96,7 +97,8 @@ def _is_due(schedule: Schedule) -> bool:
 
 
 def _tick(schedule: Schedule) -> None:
-    is_worth_it, now = _has_news(), timezone.now()
+    settings = current_settings(schedule.preset)
+    is_worth_it, now = _has_news(settings), timezone.now()
     row = Schedule.objects.filter(pk=schedule.pk)
     unchanged = row.filter(is_enabled=True, due_at=schedule.due_at, ticked_at=schedule.ticked_at)
     with transaction.atomic():
@@ -105,7 +107,7 @@ def _tick(schedule: Schedule) -> None:
         run, tick = None, Tick.NOTHING_NEW
         if is_worth_it:
             try:
-                run, tick = start_run(None), Tick.STARTED
+                run, tick = start_run(None, settings), Tick.STARTED
             except Refusal:
                 tick = Tick.BUSY
         row.update(last_tick=tick, last_run=run)
@@ -113,9 +115,12 @@ def _tick(schedule: Schedule) -> None:
             audit(None, "schedule skipped", f"schedule {schedule.pk}", tick.replace("_", " "))
 
 
-def _has_news() -> bool:
-    """Whether a run would read anything that the last finished one did not."""
-    last = Run.objects.filter(job__state=State.DONE).order_by("-pk").first()
+def _has_news(settings: Settings) -> bool:
+    """Whether a run would read anything that the last finished one of its kind did not."""
+    finished = Run.objects.filter(job__state=State.DONE).only("settings", "snapshot")
+    kind = preset_of(settings)
+    alike = (run for run in finished.order_by("-pk").iterator(20) if run.preset == kind)
+    last = next(alike, None)
     if last is None:
         return Wordnet.objects.reviewed().exists()
     read = last.snapshot.get("imports"), last.snapshot.get("lessons")

@@ -18,6 +18,7 @@ from lexreview.training.models import Run
 from lexreview.training.publishing import live_run, prune_runs, publish_run
 from lexreview.training.snapshot import Snapshot, imports_now, take_snapshot
 from lexreview.training.timing import timed_progress
+from lexreview.training.wordfiles import with_files_checked
 from lexreview.wordnets.models import Wordnet
 from ntnmodel.copying import copy_and_bridge
 from ntnmodel.records import Outcome, Progress, Proposal
@@ -29,7 +30,8 @@ PUBLISHING = "Publishing"
 
 def train(context: JobContext, run_id: int) -> None:
     run = Run.objects.get(pk=run_id)
-    while True:
+    # An earlier attempt may have been killed after it had published.
+    while not run.files:
         try:
             _train_once(context, run)
             break
@@ -45,9 +47,9 @@ def _train_once(context: JobContext, run: Run) -> None:
     reviewed = [wordnet for wordnet in snapshot.wordnets if not wordnet.is_reference]
     if not reviewed:
         raise Refusal("There is no wordnet to review. Import one that is not the reference.")
+    settings = with_files_checked(Settings(**run.settings), snapshot.wordnets)
     _publish_unscored(context, run, snapshot, reviewed)
 
-    settings = Settings(**run.settings)
     with TemporaryDirectory(prefix="lexreview-run-") as scratch:
         folder = Path(scratch, "new")
         outcome = _run_model(progress, snapshot, settings, folder)

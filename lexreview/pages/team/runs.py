@@ -19,10 +19,10 @@ from lexreview.pages.team.charts import line_plot
 from lexreview.pages.team.evaluation import MEASURES, evaluation, run_series
 from lexreview.review.choices import Origin
 from lexreview.training import timing
-from lexreview.training.models import Run
+from lexreview.training.models import Preset, Run
 from lexreview.training.publishing import live_run, publish_run, why_unpublishable
 from lexreview.training.runs import active_run, current_settings, default_settings, start_run
-from ntnmodel.settings import Settings
+from ntnmodel.settings import PAPER_OPTIONS, Settings, preset_of
 
 PROPOSED = (Origin.COPIED, Origin.BRIDGED, Origin.MODEL)
 
@@ -33,9 +33,11 @@ def _form_field(option: "Field[Any]", default: Any) -> forms.Field:
     if isinstance(option.default, bool):
         return forms.BooleanField(required=False, label=label, help_text=sentence)
     explained = _("%(help)s Default: %(default)s") % {"help": sentence, "default": default}
-    words: dict[str, Any] = {"label": label, "help_text": explained}
+    words: dict[str, Any] = {"label": label, "help_text": explained if default != "" else sentence}
+    if choices := option.metadata.get("choices"):
+        return forms.ChoiceField(choices=[(name, name) for name in choices], **words)
     if isinstance(option.default, str):
-        return forms.CharField(max_length=500, **words)
+        return forms.CharField(required=bool(option.default), **words)
     kind = forms.IntegerField if isinstance(option.default, int) else forms.FloatField
     return kind(min_value=option.metadata.get("min"), max_value=option.metadata.get("max"), **words)
 
@@ -45,6 +47,14 @@ class SettingsForm(forms.Form):
         super().__init__(*arguments, **options)
         defaults = asdict(default_settings())
         self.fields = {o.name: _form_field(o, defaults[o.name]) for o in fields(Settings)}
+
+    def groups(self) -> list[dict[str, Any]]:
+        """Those for every run, and those for the papers' NTN; each can be shown as a form is."""
+        general = [field for field in self if field.name not in PAPER_OPTIONS]
+        return [
+            {"non_field_errors": self.non_field_errors(), "visible_fields": general},
+            {"visible_fields": [self[name] for name in PAPER_OPTIONS]},
+        ]
 
     def clean(self) -> None:
         if not self.errors:
@@ -57,15 +67,17 @@ class SettingsForm(forms.Form):
 @require_GET
 def runs(request: Request) -> HttpResponse:
     admin_only(request)
-    settings = default_settings() if "defaults" in request.GET else current_settings()
-    return _render_runs(request, SettingsForm(initial=asdict(settings)))
+    preset = asked if (asked := request.GET.get("preset", "")) in Preset.values else ""
+    settings = default_settings() if "defaults" in request.GET else current_settings(preset)
+    return _render_runs(request, SettingsForm(initial=asdict(settings)), preset_of(settings))
 
 
-def _render_runs(request: Request, form: SettingsForm) -> HttpResponse:
+def _render_runs(request: Request, form: SettingsForm, preset: str = "") -> HttpResponse:
     every = Run.objects.select_related("job__user").defer("metrics", "job__log").order_by("-pk")
     page = Paginator(every, 25).get_page(request.GET.get("page"))
     rows = [(run, sum(sum(counts.values()) for counts in run.counts.values())) for run in page]
     context = {"page": page, "rows": rows, "form": form, "live": live_run(), "active": active_run()}
+    context |= {"presets": Preset.choices, "preset": preset}
     return render(request, "team/runs.html", context, status=400 if form.errors else 200)
 
 
@@ -108,9 +120,14 @@ def run(request: Request, pk: int) -> HttpResponse:
         "settings": [
             (field, shown.settings.get(name), other.settings.get(name) if other else None)
             for name, field in SettingsForm().fields.items()
+            if name not in PAPER_OPTIONS or any(map(_is_of_a_paper, both.values()))
         ],
     }
     return render(request, "team/run.html", context | _progress(shown))
+
+
+def _is_of_a_paper(run: Run) -> bool:
+    return Settings(**run.settings).entities != "text"
 
 
 def _counts(run: Run, other: Run | None) -> list[tuple[str, list[tuple[int, int]]]]:

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from lexreview.pages.access import Request, admin_only
 from lexreview.serving.health import silent_parts
-from lexreview.training.models import Schedule, Trigger
+from lexreview.training.models import Preset, Schedule, Trigger
 from lexreview.training.schedules import delete_schedule, new_verdicts, next_times, save_schedule
 
 
@@ -22,7 +22,7 @@ class ScheduleForm(forms.ModelForm):
 
     class Meta:
         model = Schedule
-        fields = ["trigger", "weekday", "at", "time_zone", "verdicts"]
+        fields = ["trigger", "weekday", "at", "time_zone", "verdicts", "preset"]
         widgets = {"at": forms.TimeInput({"type": "time"}, format="%H:%M")}
 
     def __init__(self, data: Any, instance: Schedule) -> None:
@@ -30,9 +30,11 @@ class ScheduleForm(forms.ModelForm):
         # The page hides those that the trigger ignores, and a hidden field must not block it.
         for name in self.fields.keys() - {"trigger"}:
             self.fields[name].required = False
+        self.fields["preset"].widget.choices = [("", _("As the live run")), *Preset.choices]
 
     def clean(self) -> dict[str, Any]:
         given = {name: v for name, v in self.cleaned_data.items() if v not in (None, "")}
+        given.setdefault("preset", "")
         trigger = given.get("trigger")
         for name in _NEEDED.get(trigger or "", ()):
             if name not in given and name not in self.errors:
