@@ -44,7 +44,6 @@ VARIANTS = [
     Variant("Mono-IT", ["it"], "it", "? / ? / 83.4 / ?", {"triples": "mono"}),
     Variant("ML-NTN", LANGUAGES, "en", "84.6 / 86.0 / 82.7 / 84.3", {"triples": "multi"}),
     Variant("CL-NTN", LANGUAGES, "en", "87.9 / 87.9 / 87.8 / 87.9"),
-    Variant("CL-NTN, Procrustes", LANGUAGES, "en", "", {"mapping": "procrustes"}),
     Variant("Mono-EN, L-BFGS", ["en"], "en", "", {"optimiser": "lbfgs", "epochs": LBFGS_EPOCHS}),
 ]
 

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from ntnmodel.records import Synset
 from ntnmodel.settings import Settings
 
 PUBLISHED = {"NTN (Socher et al., 2013)": 86.2, "KG-BERT": 93.5, "KG-LLaMA2-13B": 96.6}
+FOR_NAMES = Settings(encoder="sentence-transformers/all-MiniLM-L12-v2", encoder_layers=12)
+"""An English encoder knows more rare names. Glosses make do with the default."""
 
 
 def entities(with_glosses: bool) -> list[Synset]:
@@ -38,12 +41,12 @@ def measure(with_glosses: bool, settings: Settings, on_dev: bool) -> Figures:
 
 def full_model(seeds: range, on_dev: bool = False) -> dict[str, float]:
     columns = ["Model", "Accuracy", "Precision", "Recall", "F1"]
-    table, accuracies = (
-        Table(f"The full model on WN11's {'dev' if on_dev else 'test'} set", columns),
-        {},
-    )
-    for key, label in (("accuracy_names", "names only"), ("accuracy", "with glosses")):
-        runs = [measure(key == "accuracy", Settings(seed=seed), on_dev) for seed in seeds]
+    table = Table(f"The full model on WN11's {'dev' if on_dev else 'test'} set", columns)
+    accuracies = {}
+    for with_glosses, label in ((False, "names only"), (True, "with glosses")):
+        key = "accuracy" if with_glosses else "accuracy_names"
+        settings = Settings() if with_glosses else FOR_NAMES
+        runs = [measure(with_glosses, replace(settings, seed=seed), on_dev) for seed in seeds]
         table.add(f"NTN and ranker, {label}", *map(spread, zip(*runs, strict=True)))
         accuracies[key] = round(float(np.mean([run.accuracy for run in runs])), 4)
     for name, accuracy in PUBLISHED.items():

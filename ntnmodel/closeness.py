@@ -9,13 +9,11 @@ from itertools import product
 import numpy as np
 
 from ntnmodel import matrices
-from ntnmodel.corpus import Corpus, tf_idf
+from ntnmodel.corpus import Corpus
 from ntnmodel.matrices import Sparse
 from ntnmodel.view import View
 
 _TEXT_HOPS, _WALKS, _WALK_WIDTH = 3, (4, 8, 16, 32), 128
-_AROUND = 200
-"""A hub's neighbours have thousands of tokens, and only this many are compared."""
 
 
 class Closeness:
@@ -67,14 +65,10 @@ class Closeness:
         return [np.log(_row_products(*pair) + 1e-6) for pair in paths]
 
     def _shared(self, sources: np.ndarray, targets: np.ndarray) -> Iterator[np.ndarray]:
-        """The tokens and letter trigrams that the ends, or their neighbours, have in common."""
-        for own in (
-            self.corpus.weighted,
-            tf_idf(self.view.by_node(self.corpus.tables["trigrams"])),
-        ):
-            tables = own, matrices.best(matrices.unit_rows(self.step @ own), _AROUND)
-            for first, second in product(tables, repeat=2):
-                yield np.log(_row_products(first[sources], second[targets]) + 0.01)
+        """The tokens that the ends, or their neighbours, have in common."""
+        own = self.corpus.weighted
+        for first, second in product((own, matrices.unit_rows(self.step @ own)), repeat=2):
+            yield np.log(_row_products(first[sources], second[targets]) + 0.01)
 
     def _degrees(self) -> np.ndarray:
         """Each node's number of relations of every family and direction, and its neighbours'."""
