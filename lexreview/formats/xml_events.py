@@ -20,7 +20,7 @@ _CUT_SHORT = {
 }
 # Under a DOCTYPE, expat drops an undefined entity from an attribute without a word.
 _UNDEFINED_ENTITY = re.compile(r"&(?!amp;|lt;|gt;|quot;|apos;|#)[\w.-]{1,40};")
-LITERAL = r"!--.*?-->|!\[CDATA\[.*?\]\]>|\?.*?\?>"
+LITERAL = r"""!--.*?-->|!\[CDATA\[.*?\]\]>|\?.*?\?>|![A-Z](?:[^"'<>]++|"[^"]*+"|'[^']*+')*+"""
 """After a `<`, the stretches of a well-formed document in which `<` and `&` are plain text."""
 
 Attributes = dict[str, str]

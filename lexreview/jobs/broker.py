@@ -1,12 +1,25 @@
-"""Upkeep of the embedded broker, a SQLite file. It holds nothing that the jobs' rows lack."""
+"""Reaching the broker, and keeping the embedded one. It holds nothing that jobs' rows lack."""
 
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
 from django.conf import settings
+from kombu import Connection
 
 from lexreview.celery_app import app
 from lexreview.jobs.models import Queue
+
+BROKER_SECONDS = 2
+
+
+@contextmanager
+def connected() -> Iterator[Connection]:
+    """Raises at once if the broker is down, where Celery would keep a request waiting."""
+    limits = {"socket_timeout": BROKER_SECONDS, "socket_connect_timeout": BROKER_SECONDS}
+    is_redis = settings.CELERY_BROKER_URL.startswith("redis")
+    with app.connection_for_write(transport_options=limits if is_redis else None) as broker:
+        yield broker.ensure_connection(max_retries=0, timeout=BROKER_SECONDS)
 
 
 def _is_embedded() -> bool:
@@ -19,7 +32,7 @@ def prepare_broker() -> None:
         return
     if _is_damaged():
         settings.EMBEDDED_BROKER.unlink()
-    with app.connection_for_write() as broker:
+    with connected() as broker:
         for queue in (Queue.TRAINING, Queue.SHORT):
             broker.default_channel.queue_declare(queue.value)
 

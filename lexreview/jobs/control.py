@@ -14,11 +14,14 @@ from lexreview.accounts.people import require_admin
 from lexreview.celery_app import app
 from lexreview.errors import Refusal
 from lexreview.jobs import workspaces
+from lexreview.jobs.broker import connected
 from lexreview.jobs.models import ACTIVE, Job, Queue, State
 
 logger = logging.getLogger(__name__)
 
 STALE_AFTER = timedelta(seconds=30)
+# A tick runs only when its worker is free, so a job that waits this long has lost its message.
+RESEND_AFTER = timedelta(seconds=3)
 MOST_CRASHES = 3
 VANISHED = "The process that ran it was killed, or stopped answering."
 
@@ -56,9 +59,9 @@ def send(job: Job) -> None:
     if job.queue == Queue.FOREGROUND:
         return
     try:
-        app.send_task(
-            "lexreview.jobs.tasks.run_job", (job.pk, job.attempt), queue=job.queue, retry=False
-        )
+        with connected() as broker:
+            task, arguments = "lexreview.jobs.tasks.run_job", (job.pk, job.attempt)
+            app.send_task(task, arguments, queue=job.queue, connection=broker, retry=False)
     except Exception as error:  # Each broker has errors of its own; `recover_jobs` sends again.
         logger.warning("Job %s waits for the broker: %s", job.pk, error)
 
@@ -94,7 +97,7 @@ def retry(job: Job, crash: str = "") -> None:
             send(job)
 
 
-def recover_jobs(resend_after: timedelta = STALE_AFTER) -> None:
+def recover_jobs(resend_after: timedelta = RESEND_AFTER) -> None:
     """Retry jobs whose worker has died, and resend messages that may have been lost.
 
     Of an attempt on another machine, only its silence tells.

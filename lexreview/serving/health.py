@@ -9,12 +9,12 @@ from datetime import timedelta
 from django.db import Error, connection
 from django.db.models.functions import Now
 
-from lexreview.celery_app import app
+from lexreview.jobs.broker import connected
 from lexreview.serving.models import Part, Pulse
 
 PULSE_SECONDS = 10
 SILENT_AFTER = timedelta(seconds=35)
-BROKER_SECONDS = 2
+FAREWELL_SECONDS = 2
 
 
 @contextmanager
@@ -27,7 +27,7 @@ def pulsing(part: Part) -> Iterator[None]:
         yield
     finally:
         ended.set()
-        thread.join(BROKER_SECONDS)
+        thread.join(FAREWELL_SECONDS)
 
 
 def _pulse_until(part: Part, process: str, ended: threading.Event) -> None:
@@ -65,11 +65,6 @@ def check_health() -> dict[str, bool]:
 
 
 def _reaches_broker() -> bool:
-    limits = {"socket_timeout": BROKER_SECONDS, "socket_connect_timeout": BROKER_SECONDS}
-    is_redis = app.conf.broker_url.startswith("redis")
-    try:
-        with app.connection_for_write(transport_options=limits if is_redis else None) as broker:
-            broker.ensure_connection(max_retries=0, timeout=BROKER_SECONDS)
-    except Exception:  # Each broker has errors of its own.
-        return False
-    return True
+    with suppress(Exception), connected():  # Each broker has errors of its own.
+        return True
+    return False

@@ -29,6 +29,7 @@ class Ordeal:
     def __init__(self, site, seed):
         self.site, self.dice, self.ledger = site, random.Random(seed), Ledger()
         self.wrong, self.seen = defaultdict(set), Counter()
+        self._struck = set()  # Each blow meets an attempt that none has met, and so a living one.
         first = editions.files(0, ("en", *editions.REVIEWED))
         for name, data in first.items():
             (site.folder / name).write_bytes(data)
@@ -89,14 +90,18 @@ class Ordeal:
     def _reach(self, kind, stage):
         def has_reached():
             active = self.site.rows(
-                f"SELECT state, CAST(stages AS text) FROM jobs_job "
+                f"SELECT id, attempt, state, CAST(stages AS text) FROM jobs_job "
                 f"WHERE kind = '{kind}' AND {checks.ACTIVE}"
             )
             if not active:
                 (self.admin.upload if kind == "import" else self.admin.train)()
-            return any(state == "running" and stage in stages for state, stages in active)
+            return {
+                (job, attempt)
+                for job, attempt, state, stages in active
+                if state == "running" and stage in stages
+            } - self._struck
 
-        wait_until(has_reached, seconds=180, pause=0.03)
+        self._struck |= wait_until(has_reached, seconds=180, pause=0.03)
 
     def _strike(self, victim, queue):
         """False if there was nothing to kill just then."""
@@ -166,9 +171,12 @@ class Ordeal:
             wait_until(lambda: not self.site.rows(active), seconds)
 
     def finish_a_run(self):
-        """Left in peace, a run must succeed. Returns its notes."""
         self.settle()
         self.admin.train()
+        return self.await_the_last_run()
+
+    def await_the_last_run(self):
+        """Left in peace, a run must succeed. Returns its notes."""
         self.settle()
         [(state, error, notes)] = self.site.rows(
             "SELECT state, error, CAST(notes AS text) FROM training_run r, jobs_job j "

@@ -73,6 +73,11 @@ def test_an_export_finds_each_synset_under_the_id_that_the_import_read(written):
     assert lexicon.synsets[-1].id in Document(lexicon.document, "lmf")
 
 
+def test_an_export_takes_nothing_in_the_doctype_for_a_tag():
+    document = Document(LMF.replace("WN-LMF-1.1.dtd", "<Synset id='x'/>").encode(), "lmf")
+    assert (document.root.name, "x" in document) == ("LexicalResource", False)
+
+
 def test_the_limit_on_rows_is_for_all_the_tabs_of_a_workbook(tmp_path, monkeypatch):
     monkeypatch.setattr(sheets, "MAX_ROWS", 100)
     book = openpyxl.Workbook()
