@@ -22,6 +22,11 @@ READING, ENCODING, INDEXING, TRAINING, FITTING, PROPOSING = STAGES
 MAX_TEXT = 2000
 
 
+def _(sentence: str) -> str:
+    """Marks a sentence for gettext, so that an interface can translate it."""
+    return sentence
+
+
 def _option(default: Any, sentence: str, **limits: Any) -> Any:
     return field(default=default, metadata={"help": sentence, **limits})
 
@@ -35,81 +40,89 @@ def _paper_option(default: Any, sentence: str, **limits: Any) -> Any:
 class Settings:
     encoder: str = _option(
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-        "The multilingual sentence encoder: its name on the Hugging Face hub, or a folder.",
+        _("The multilingual sentence encoder: its name on the Hugging Face hub, or a folder."),
     )
     encoder_layers: int = _option(
         6,
-        "How many of the encoder's layers to run; its last ones take time and add little.",
+        _("How many of the encoder's layers to run; its last ones take time and add little."),
         min=1,
         max=48,
     )
     seed: int = _option(
-        0, "Runs with the same seed and data give the same candidates.", min=0, max=2**31 - 1
+        0, _("Runs with the same seed and data give the same candidates."), min=0, max=2**31 - 1
     )
     floor: float = _option(
         0.15,
-        "The default queue shows cards whose best candidate has at least this confidence.",
+        _("The default queue shows cards whose best candidate has at least this confidence."),
         min=0,
         max=1,
     )
     rivals: int = _option(
-        5, "How many parents to offer for a noun or verb that has none.", min=3, max=10
+        5, _("How many parents to offer for a noun or verb that has none."), min=3, max=10
     )
     epochs: int = _option(
-        4, "How many times a run from scratch trains on each relation.", min=1, max=200
+        4, _("How many times a run from scratch trains on each relation."), min=1, max=200
     )
-    dimension: int = _option(160, "The length of the NTN's entity vectors.", min=8, max=512)
-    slices: int = _option(2, "The number of slices in each relation's tensor.", min=1, max=16)
-    use_ntn: bool = _option(True, "Let the NTN find and score candidates.")
+    dimension: int = _option(160, _("The length of the NTN's entity vectors."), min=8, max=512)
+    slices: int = _option(2, _("The number of slices in each relation's tensor."), min=1, max=16)
+    use_ntn: bool = _option(True, _("Let the NTN find and score candidates."))
     use_evidence: bool = _option(
-        True, "Let glosses, compounds, neighbours and twins find and score candidates."
+        True, _("Let glosses, compounds, neighbours and twins find and score candidates.")
     )
     warm_start: bool = _option(
-        True, "Start from the current model, which is much quicker than starting from scratch."
+        True, _("Start from the current model, which is much quicker than starting from scratch.")
     )
     relations: str = _option(
         "all",
-        "Learn all types of relation, or only Batita's merged three: is-a, instance and similar.",
+        _(
+            "Learn all types of relation, or only Batita's merged three: is-a, instance and similar."
+        ),
         choices=("all", "merged"),
     )
     entities: str = _option(
         "text",
-        "Make entity vectors from encoded text, or train the papers' NTN from word vectors or "
-        "from random ones.",
+        _(
+            "Make entity vectors from encoded text, or train the papers' NTN from word vectors or "
+            "from random ones."
+        ),
         choices=("text", "words", "random"),
     )
     triples: str = _paper_option(
         "cross",
-        "Train one NTN on cross-lingual triples, one on the monolingual triples of all languages, "
-        "or one for each wordnet alone.",
+        _(
+            "Train one NTN on cross-lingual triples, one on the monolingual triples of all languages, "
+            "or one for each wordnet alone."
+        ),
         choices=("cross", "multi", "mono"),
     )
     mapping: str = _paper_option(
         "least_squares",
-        "How each language's word vectors are mapped into the reference's space.",
+        _("How each language's word vectors are mapped into the reference's space."),
         choices=("least_squares", "procrustes"),
     )
     optimiser: str = _paper_option(
         "adam",
-        "The fast optimiser, or the papers' minibatch L-BFGS.",
+        _("The fast optimiser, or the papers' minibatch L-BFGS."),
         choices=("adam", "lbfgs"),
     )
-    negatives: int = _paper_option(10, "Corrupted triples for each true one.", min=1, max=100)
-    l2: float = _paper_option(1e-3, "The weight of the L2 penalty.", min=0, max=1)
+    negatives: int = _paper_option(10, _("Corrupted triples for each true one."), min=1, max=100)
+    l2: float = _paper_option(1e-3, _("The weight of the L2 penalty."), min=0, max=1)
     min_relations: int = _paper_option(
         0,
-        "Train only on synsets with at least this many relations, inverses counted.",
+        _("Train only on synsets with at least this many relations, inverses counted."),
         min=0,
         max=100,
     )
     vectors: str = _paper_option(
         "",
-        "Word vector files, as ar=FILE,de=FILE. The encoder stands in for a language with none.",
+        _("Word vector files, as ar=FILE,de=FILE. The encoder stands in for a language with none."),
     )
     dictionaries: str = _paper_option(
         "",
-        "Seed dictionaries into the reference's language, as de=FILE,it=FILE. Linked synsets "
-        "stand in for a language with none.",
+        _(
+            "Seed dictionaries into the reference's language, as de=FILE,it=FILE. Linked synsets "
+            "stand in for a language with none."
+        ),
     )
 
     def __post_init__(self) -> None:

@@ -36,7 +36,7 @@ def test_every_string_is_translated_with_its_placeholders_and_compiled(language)
 def test_the_catalogues_hold_exactly_the_strings_in_the_code(tmp_path, monkeypatch, settings):
     if not shutil.which("xgettext"):
         pytest.skip("needs GNU gettext")
-    for folder in ("lexreview", "templates"):
+    for folder in ("lexreview", "ntnmodel", "templates"):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("*.po"))
     settings.LOCALE_PATHS = [tmp_path / "lexreview/locale"]
     monkeypatch.chdir(tmp_path)

@@ -37,7 +37,8 @@ def _form_field(option: "Field[Any]", default: Any) -> forms.Field:
     if choices := option.metadata.get("choices"):
         return forms.ChoiceField(choices=[(name, name) for name in choices], **words)
     if isinstance(option.default, str):
-        return forms.CharField(required=bool(option.default), **words)
+        widget = forms.TextInput({"dir": "ltr"})
+        return forms.CharField(required=bool(option.default), widget=widget, **words)
     kind = forms.IntegerField if isinstance(option.default, int) else forms.FloatField
     return kind(min_value=option.metadata.get("min"), max_value=option.metadata.get("max"), **words)
 
