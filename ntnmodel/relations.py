@@ -1,13 +1,19 @@
 """WN-LMF's synset relation types, and the one direction in which each is stored."""
 
-from wn.constants import REVERSE_RELATIONS, SYNSET_RELATIONS
+from importlib.metadata import distribution
+from runpy import run_path
+
+# Importing it would load all of `wn` and its HTTP client, 8 MB in each process.
+_CONSTANTS = run_path(str(distribution("wn").locate_file("wn/constants.py")))
 
 Edge = tuple[str, str, str]
 """(source synset, WN-LMF type, target synset)."""
 
-TYPES = frozenset(SYNSET_RELATIONS)
+TYPES = frozenset(_CONSTANTS["SYNSET_RELATIONS"])
 PARENT_TYPES = ("hypernym", "instance_hypernym")
-INVERSE = {kind: inverse for kind, inverse in REVERSE_RELATIONS.items() if kind in TYPES}
+INVERSE = {
+    kind: inverse for kind, inverse in _CONSTANTS["REVERSE_RELATIONS"].items() if kind in TYPES
+}
 SYMMETRIC = frozenset(kind for kind, inverse in INVERSE.items() if kind == inverse)
 
 _BACKWARD_PREFIXES = ("hyponym", "instance_hyponym", "mero", "has_", "is_", "involved")

@@ -75,7 +75,8 @@ class Settings:
     relations: str = _option(
         "all",
         _(
-            "Learn all types of relation, or only Batita's merged three: is-a, instance and similar."
+            "Learn all types of relation, or only Batita's merged three: is-a, instance and "
+            "similar."
         ),
         choices=("all", "merged"),
     )
@@ -90,8 +91,8 @@ class Settings:
     triples: str = _paper_option(
         "cross",
         _(
-            "Train one NTN on cross-lingual triples, one on the monolingual triples of all languages, "
-            "or one for each wordnet alone."
+            "Train one NTN on cross-lingual triples, one on the monolingual triples of all "
+            "languages, or one for each wordnet alone."
         ),
         choices=("cross", "multi", "mono"),
     )
