@@ -52,3 +52,10 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("keydown", ({ key, target }) => {
   if (key === "Escape") target.closest("dialog")?.close();
 });
+
+// A field that has the focus at once takes keys before htmx is there to hear them.
+addEventListener("load", () => {
+  for (const field of document.querySelectorAll("[type=search][autofocus]")) {
+    if (field.value !== field.defaultValue) field.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+});

@@ -10,8 +10,18 @@ def test_search_answers_as_one_types_and_leads_to_the_synset(visit):
     page = visit("/search/")
     expect(page.locator("[name=q]")).to_be_focused()
     page.keyboard.type("مدارس")
-    page.click(".hits a")
+    page.locator(".hits a", has_text="school").click()  # Not a hit for its first letter alone.
     expect(page.locator("h1")).to_have_text("مَدْرَسَة school")
+
+
+def test_search_answers_what_was_typed_before_its_scripts_arrived(visit):
+    page, held = visit("/history/"), []
+    page.route("**/htmx*", lambda route: held.append(route))
+    with page.expect_request("**/htmx*"):
+        page.goto("/search/", wait_until="commit")
+    page.fill("[name=q]", "مدارس")
+    held[0].continue_()
+    expect(page.locator(".hits a")).to_contain_text("school")
 
 
 def test_rows_ticked_in_the_table_are_judged_and_undone_as_one(visit):
