@@ -2,22 +2,26 @@
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from django.db import connection, transaction
 from django.db.models import Model, QuerySet
 
+from lexreview.sqlite.base import POLL_SECONDS
+
 T = TypeVar("T")
 
 CHUNK = 4000
 # SQLite has one write lock and waiting writers poll for it, so leave them a gap.
-PAUSE_SECONDS = 0.01
+PAUSE_SECONDS = 3 * POLL_SECONDS
+# Several to a statement are much quicker than one.
+_ROWS_PER_INSERT = 50
 
 
-def _chunks(items: Iterable[T]) -> Iterator[list[T]]:
+def _chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
     remaining = iter(items)
-    while chunk := list(islice(remaining, CHUNK)):
+    while chunk := list(islice(remaining, size)):
         yield chunk
 
 
@@ -25,16 +29,23 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Seque
     """Insert database-ready values in short transactions, several times as fast as the ORM."""
     quote = connection.ops.quote_name
     table = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
-    for chunk in _chunks(rows):
-        with transaction.atomic(), connection.cursor() as cursor:
-            if connection.vendor == "postgresql":
-                with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as to:
-                    for row in chunk:
-                        to.write_row(row)
-            else:
-                marks = ", ".join(["%s"] * len(columns))
-                cursor.executemany(f"INSERT INTO {table} VALUES ({marks})", chunk)
+    for chunk in _chunks(rows, CHUNK):
+        with transaction.atomic(), connection.wrap_database_errors:
+            (_copy if connection.vendor == "postgresql" else _insert)(table, chunk)
         _let_others_write()
+
+
+def _copy(table: str, rows: list[Sequence[Any]]) -> None:
+    with connection.cursor() as cursor, cursor.copy(f"COPY {table} FROM STDIN") as stream:
+        for row in rows:
+            stream.write_row(row)
+
+
+def _insert(table: str, rows: list[Sequence[Any]]) -> None:
+    marks = f"({', '.join('?' * len(rows[0]))})"
+    for few in _chunks(rows, _ROWS_PER_INSERT):
+        sql = f"INSERT INTO {table} VALUES {', '.join([marks] * len(few))}"
+        connection.connection.execute(sql, list(chain.from_iterable(few)))
 
 
 def delete_rows(rows: QuerySet[Any]) -> None:
