@@ -10,6 +10,7 @@ from django.db import DatabaseError, connection
 from django.template.loader import get_template
 from django.urls import reverse
 
+from lexreview.formats.memory import collector_paused
 from lexreview.review.health import faults_before_review
 from lexreview.review.known import known_relations
 from lexreview.wordnets.current import live_wordnets
@@ -48,6 +49,7 @@ def _warm_pages() -> None:
     gc.freeze()  # The code stays for good, and each full collection would take 60 ms over it.
 
 
+@collector_paused()
 def _warm(wordnet: Wordnet) -> None:
     faults_before_review(known_relations(wordnet).base, wordnet.current_release_id)
     if not wordnet.is_reference:
