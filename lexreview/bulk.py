@@ -28,11 +28,17 @@ def _chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
 def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Insert database-ready values in short transactions, several times as fast as the ORM."""
     quote = connection.ops.quote_name
-    table = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
+    name, written = quote(model._meta.db_table), 0
+    table = f"{name} ({', '.join(map(quote, columns))})"
     for chunk in _chunks(rows, CHUNK):
         with transaction.atomic(), connection.wrap_database_errors:
             (_copy if connection.vendor == "postgresql" else _insert)(table, chunk)
+        written += len(chunk)
         _let_others_write()
+    if connection.vendor == "postgresql" and written >= CHUNK:
+        # Until autovacuum comes by, the planner would take the new batch or release for empty.
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {name}")
 
 
 def _copy(table: str, rows: list[Sequence[Any]]) -> None:
