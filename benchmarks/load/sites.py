@@ -113,7 +113,7 @@ def start_settled(site: Site) -> None:
     """Once the web server has loaded each wordnet, which it does without being asked."""
     site.start()
     web = site.part("run_part", "web")
-    wait_until(lambda: web.cpu_percent(interval=2) < 5, 300)
+    wait_until(lambda: web.cpu_percent(interval=2) < 5 and not web.children(), 300)
 
 
 def http_client(url: str) -> httpx.Client:

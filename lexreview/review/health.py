@@ -1,13 +1,12 @@
 """A wordnet's structural faults, before review and now."""
 
-import marshal
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
 
 from lexreview.review.choices import MarkKind
 from lexreview.review.known import known_relations
-from lexreview.wordnets.graphs import CACHED_WORDNETS, BaseGraph
+from lexreview.wordnets.graphs import graph_key, load_base_graph
+from lexreview.wordnets.keeping import Kept
 from lexreview.wordnets.models import Synset, Wordnet
 from ntnmodel import rules
 from ntnmodel.relations import PARENT_TYPES
@@ -25,7 +24,7 @@ class Check:
 
 def check_health(wordnet: Wordnet) -> list[Check]:
     known = known_relations(wordnet)
-    before = faults_before_review(known.base, wordnet.current_release_id)
+    before = faults_before_review(*graph_key(wordnet))
     marks = wordnet.marks.filter(kind=MarkKind.PARENTLESS, withdrawn_at=None)
     excused = set(marks.values_list("synset"))
     # The graph rules let no accepted relation add a fault of the other kinds.
@@ -42,13 +41,11 @@ def _redundant_links(graph: rules.Graph) -> list[Finding]:
     return [edge[::2] for edge in rules.redundant_links(graph)]
 
 
-@lru_cache(maxsize=CACHED_WORDNETS)
-def faults_before_review(base: BaseGraph, release: int) -> dict[str, list[Finding]]:
-    # Made anew: strewn among the scraps of that work, they would pin all of its memory.
-    return marshal.loads(marshal.dumps(_find_faults(base.graph, release)))
-
-
-def _find_faults(graph: rules.Graph, release: int) -> dict[str, list[Finding]]:
+@Kept
+def faults_before_review(
+    release: int, reference: int | None, is_packed: bool
+) -> dict[str, list[Finding]]:
+    graph = load_base_graph(release, reference, is_packed).graph
     pos, repeated = _read_synsets(release)
     links = [(source, target) for source, kind, target in graph if kind in PARENT_TYPES]
     placed = {source for source, _ in links}

@@ -7,7 +7,7 @@ from typing import Literal
 
 from lexreview.review.choices import Outcome
 from lexreview.review.models import Decision
-from lexreview.wordnets.graphs import BaseGraph, base_graph, inherited_release
+from lexreview.wordnets.graphs import BaseGraph, base_graph, graph_key
 from lexreview.wordnets.models import Wordnet
 from ntnmodel.relations import Edge
 from ntnmodel.rules import Graph, Links
@@ -92,4 +92,4 @@ def remember(wordnet: Wordnet, known: Known) -> None:
 
 
 def _state(wordnet: Wordnet) -> object:
-    return wordnet.graph_token, wordnet.release_id, inherited_release(wordnet), wordnet.is_reference
+    return wordnet.graph_token, graph_key(wordnet)

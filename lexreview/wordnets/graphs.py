@@ -2,18 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import chain
 from typing import cast
 
 from django.db.models import QuerySet
 
+from lexreview.wordnets.keeping import Kept
 from lexreview.wordnets.models import Relation, Synset, Wordnet
 from lexreview.wordnets.packing import Packed
 from ntnmodel.relations import Edge, canonical
 from ntnmodel.rules import Graph, Links
-
-CACHED_WORDNETS = 12
 
 
 class PackedGraph(Graph):
@@ -42,11 +40,16 @@ def inherited_release(wordnet: Wordnet) -> int | None:
     return wordnet.reference.release_id if wordnet.inherits and wordnet.reference else None
 
 
+def graph_key(wordnet: Wordnet) -> tuple[int | None, int | None, bool]:
+    """All that its base graph depends on."""
+    return wordnet.release_id, inherited_release(wordnet), wordnet.is_reference
+
+
 def base_graph(wordnet: Wordnet) -> BaseGraph:
-    return load_base_graph(wordnet.release_id, inherited_release(wordnet), wordnet.is_reference)
+    return load_base_graph(*graph_key(wordnet))
 
 
-@lru_cache(maxsize=CACHED_WORDNETS)
+@Kept
 def load_base_graph(
     release: int | None, reference: int | None, is_packed: bool = False
 ) -> BaseGraph:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from django.db.models import QuerySet
 
-from lexreview.wordnets.graphs import CACHED_WORDNETS
+from lexreview.wordnets.keeping import Kept
 from lexreview.wordnets.lemma_choice import LemmaChooser, Sense
 from lexreview.wordnets.models import Synset, Wordnet
 from lexreview.wordnets.packing import Packed
@@ -39,7 +38,7 @@ def chosen_words(wordnet: Wordnet) -> Packed[tuple[str, str]]:
     return load_chosen_words(wordnet.release_id, reference)
 
 
-@lru_cache(maxsize=CACHED_WORDNETS)
+@Kept
 def load_chosen_words(release: int | None, reference: int | None) -> Packed[tuple[str, str]]:
     synsets = Synset.objects.filter(release=release)
     english = _reference_lemmas(synsets, reference)

@@ -13,10 +13,7 @@ _KEYS_PER_BUCKET = 8
 
 
 class Packed(Generic[Value]):
-    """A dictionary of plain data that never changes. A lookup unpacks a few keys' values.
-
-    It shares no object with what it was made from, so all the memory of that work is given back.
-    """
+    """A dictionary of plain data that never changes. A lookup unpacks a few keys' values."""
 
     def __init__(self, values: dict[str, Value]) -> None:
         self._size = len(values) // _KEYS_PER_BUCKET + 1
