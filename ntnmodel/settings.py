@@ -174,7 +174,7 @@ def written(files: Mapping[str, Path]) -> str:
 _PAPER = {"entities": "words", "dimension": 100, "use_evidence": False, "epochs": 12}
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
-    "klein": _PAPER | {"slices": 4},
+    "klein": _PAPER | {"slices": 4, "epochs": 20},
     "batita": _PAPER | {"slices": 3, "triples": "mono", "relations": "merged", "min_relations": 3},
 }
 """Each preset's departures from the defaults."""
