@@ -69,8 +69,8 @@ class Known:
             self.graph.discard(edge)
 
 
-# A few for each wordnet, because a card is still being drawn while others' verdicts arrive.
-_recent: dict[int, deque[tuple[object, Known]]] = defaultdict(lambda: deque(maxlen=4))
+# More than the web server has threads: a card is still being drawn while others' verdicts arrive.
+_recent: dict[int, deque[tuple[object, Known]]] = defaultdict(lambda: deque(maxlen=12))
 
 
 def known_relations(wordnet: Wordnet) -> Known:
