@@ -1,7 +1,8 @@
 """A verdict plus the next full card over HTTP: beside Label Studio, as a team, and as data grows.
 
 The queue is the Italian one after a first run, shuffled, with simulated candidates behind it.
-The first use trains the starter wordnets and installs Label Studio; both are kept for the next.
+The first use trains the starter wordnets and installs Label Studio; both are kept for the next,
+in the folder that it names. Delete `starter` and `filled-*` there after a change to the model.
 """
 
 import argparse

@@ -6,7 +6,7 @@ Django must be set up before this is imported.
 import json
 import random
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import timedelta
 from itertools import islice
 from typing import Any
@@ -70,7 +70,9 @@ def _shuffle(batch: Batch) -> None:
         )
 
 
-def _new_edges(wordnet: Wordnet, batch: Batch, nouns: list[str]) -> Any:
+def _new_edges(
+    wordnet: Wordnet, batch: Batch, nouns: list[str]
+) -> Callable[[Sequence[str]], Iterator[Edge]]:
     """Makes endless random relations that the graph rules allow, each pair of synsets once."""
     graph = known_relations(wordnet).graph
     real = list(batch.candidates.values_list("source", "target"))
@@ -149,29 +151,24 @@ def _multiply(copies: int) -> None:
     connection.connection.create_function(
         "candidate_key", 4, lambda pk, *edge: candidate_key(wordnets[pk], edge)
     )
-    for copy in range(1, copies):
-
-        def renamed(*columns: str, suffix: str = f"-{copy}") -> dict[str, str]:
-            return {name: f"iif({name} = '', '', {name} || '{suffix}')" for name in columns}
-
-        _copy_rows(Synset, renamed("key", "ili", "concept"))
-        _copy_rows(Relation, renamed("source", "target", "source_concept", "target_concept"))
-        _copy_rows(SearchKey, renamed("synset"))
-        ends = renamed("source", "target", "skipped")
-        ends["key"] = f"candidate_key(wordnet_id, {ends['source']}, type, {ends['target']})"
-        _copy_rows(Candidate, ends, also=f"AND batch_id IN ({live}) AND status = 'open'")
+    ends = _renamed("source", "target", "skipped")
+    ends["key"] = f"candidate_key(wordnet_id, {ends['source']}, type, {ends['target']})"
+    _copy_rows(Synset, copies, _renamed("key", "ili", "concept"))
+    _copy_rows(Relation, copies, _renamed("source", "target", "source_concept", "target_concept"))
+    _copy_rows(SearchKey, copies, _renamed("synset"))
+    _copy_rows(Candidate, copies, ends, also=f"AND batch_id IN ({live}) AND status = 'open'")
 
 
-_last_original: dict[type[Model], int] = {}
+def _renamed(*columns: str) -> dict[str, str]:
+    return {name: f"iif({name} = '', '', {name} || :suffix)" for name in columns}
 
 
-def _copy_rows(model: type[Model], changed: dict[str, str], also: str = "") -> None:
-    table = model._meta.db_table
+def _copy_rows(model: type[Model], copies: int, changed: dict[str, str], also: str = "") -> None:
+    table, last = model._meta.db_table, model._default_manager.latest("pk").pk
     columns = [str(field.column) for field in model._meta.fields if not field.primary_key]
-    last = _last_original.setdefault(model, model._default_manager.latest("pk").pk)
     values = ", ".join(changed.get(column, column) for column in columns)
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"INSERT INTO {table} ({', '.join(columns)}) "
-            f"SELECT {values} FROM {table} WHERE id <= {last} {also}"
-        )
+    connection.connection.executemany(
+        f"INSERT INTO {table} ({', '.join(columns)}) "
+        f"SELECT {values} FROM {table} WHERE id <= {last} {also}",
+        [{"suffix": f"-{copy}"} for copy in range(1, copies)],
+    )

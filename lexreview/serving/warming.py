@@ -21,6 +21,7 @@ from lexreview import lifeline
 from lexreview.formats.memory import collector_paused
 from lexreview.review.health import faults_before_review
 from lexreview.review.known import known_relations
+from lexreview.serving.health import check_health
 from lexreview.wordnets.current import all_wordnets, live_wordnets
 from lexreview.wordnets.graphs import graph_key
 from lexreview.wordnets.keeping import KEPT_WORDNETS, hand_over, keep
@@ -52,6 +53,7 @@ def _warm_for_ever() -> None:
 
 def _warm_pages() -> None:
     reverse("home")
+    check_health()  # It imports the broker's client.
     folder = settings.ASSETS / "templates"
     for path in folder.rglob("*.html"):
         get_template(path.relative_to(folder).as_posix())
