@@ -32,7 +32,7 @@ def check_health(wordnet: Wordnet) -> list[Check]:
         code: [f for f in before[code] if f not in excused and not known.graph.parents(f[0])]
         for code in ("parentless_nouns", "parentless_verbs")
     }
-    if wordnet.revision:
+    if wordnet.revision:  # One that was never reviewed, as a reference, is as it was.
         now["redundant_links"] = _redundant_links(known.graph)
     return [Check(code, len(before[code]), now[code]) for code in before]
 

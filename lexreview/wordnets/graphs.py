@@ -2,10 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
 from typing import cast
-
-from django.db.models import QuerySet
 
 from lexreview.wordnets.keeping import Kept
 from lexreview.wordnets.models import Relation, Synset, Wordnet
@@ -53,12 +50,12 @@ def base_graph(wordnet: Wordnet) -> BaseGraph:
 def load_base_graph(
     release: int | None, reference: int | None, is_packed: bool = False
 ) -> BaseGraph:
-    kind = PackedGraph if is_packed else Graph
-    in_file = kind(_sharing_strings(_file_rows(release).iterator()))
+    own = file_relations(release)
+    in_file = (PackedGraph if is_packed else Graph)(_sharing_strings(own))
     if reference is None:
         return BaseGraph(in_file, in_file)
-    edges = chain(_file_rows(release).iterator(), _inherited_relations(release, reference))
-    return BaseGraph(Graph(_sharing_strings(edges)), in_file)
+    inherited = _inherited_relations(release, reference)
+    return BaseGraph(Graph(_sharing_strings(own + inherited)), in_file)
 
 
 def _sharing_strings(edges: Iterable[Edge]) -> Iterator[Edge]:
@@ -69,22 +66,18 @@ def _sharing_strings(edges: Iterable[Edge]) -> Iterator[Edge]:
 
 
 def file_relations(release: int | None) -> list[Edge]:
-    return list(_file_rows(release))
-
-
-def _file_rows(release: int | None) -> QuerySet[Relation, Edge]:
     rows = Relation.objects.filter(release=release).order_by("pk")
-    return rows.values_list("source", "type", "target")
+    return list(rows.values_list("source", "type", "target"))
 
 
-def _inherited_relations(release: int | None, reference: int) -> Iterator[Edge]:
+def _inherited_relations(release: int | None, reference: int) -> list[Edge]:
     linked = Synset.objects.filter(release=release).exclude(concept="")
     here = dict(linked.values_list("concept", "key"))
     rows = Relation.objects.filter(release=reference, source_concept__in=linked.values("concept"))
-    return (
+    return [
         canonical(here[source], kind, here[target])
-        for source, kind, target in rows.order_by("pk")
-        .values_list("source_concept", "type", "target_concept")
-        .iterator()
+        for source, kind, target in rows.order_by("pk").values_list(
+            "source_concept", "type", "target_concept"
+        )
         if target in here
-    )
+    ]
