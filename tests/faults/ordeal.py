@@ -17,9 +17,9 @@ from tests.running_site import DATABASE_ERRORS, wait_until
 
 VICTIMS = ("web server", "worker", "beat", "job's process", "whole app")
 MOMENTS = {
-    "importing": ("import", "Importing it", 0.25),
+    "importing": ("import", "Importing it", 0.08),
     "training": ("train", "Reading the wordnets", 2),
-    "publishing": ("train", "Publishing", 0.12),
+    "publishing": ("train", "Publishing", 0.04),
 }
 """A job's kind, a stage of it, and the most seconds after that stage's start."""
 _QUEUES = {"import": "short", "train": "training"}
@@ -101,7 +101,7 @@ class Ordeal:
                 if state == "running" and stage in stages
             } - self._struck
 
-        self._struck |= wait_until(has_reached, seconds=180, pause=0.03)
+        self._struck |= wait_until(has_reached, seconds=180, pause=0.02)
 
     def _strike(self, victim, queue):
         """False if there was nothing to kill just then."""
@@ -190,6 +190,7 @@ class Ordeal:
         """What is wrong, by check, once the people have stopped."""
         self.settle()
         wait_until(self.admin.is_healthy)
+        wait_until(lambda: not any(self.site.data.glob("jobs/*")))  # No scratch file is left.
         self.look(checks.stuck_jobs)
         self.wrong["lost_verdicts"].update(checks.lost_verdicts(self.site.rows, self.ledger))
         return {check: sorted(faults) for check, faults in self.wrong.items()}

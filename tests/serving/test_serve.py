@@ -68,6 +68,17 @@ def test_dead_processes_and_their_run_recover_and_a_second_start_repeats_nothing
     wait_until(lambda: are_gone(children))
 
 
+def test_a_run_that_a_stop_interrupts_waits_and_is_not_blamed(site):
+    site.environment["LEXREVIEW_ENCODER"] = str(site.folder / "never-reached")
+    import_small_wordnets(site)
+    site.launch()
+    wait_until(lambda: site.part("run_job"))
+    assert site.stop() == 0
+    assert site.rows("SELECT state, attempt, crashes FROM jobs_job WHERE kind = 'train'") == [
+        ("queued", 2, 0)
+    ]
+
+
 def test_with_no_source_of_wordnets_it_starts_and_says_why(site):
     nowhere = f"http://127.0.0.1:{free_port()}"
     site.environment |= {"HOME": str(site.folder), "PATH": "", "LEXREVIEW_NLTK_INDEX": nowhere}
