@@ -26,7 +26,7 @@ class Moment:
         if self.reference is None:
             return []
         source = f"{self.reference.wordnet.key}:{self.reference.version}"
-        edges = load_base_graph(self.release.pk, self.reference.pk).inherited
+        edges = load_base_graph(self.release.pk, self.reference.pk, False).inherited
         return [Addition(edge, source=source, note="inherited") for edge in sorted(edges)]
 
 

@@ -2,10 +2,13 @@
 
 import gzip
 import io
+import logging
 import lzma
+import struct
 import tarfile
 from contextlib import contextmanager
 
+import gensim.models  # noqa: F401 (loaded before memory is capped)
 from django.conf import settings
 from django.db import transaction
 
@@ -25,12 +28,15 @@ from lexreview.review.releases import import_lexicons
 from lexreview.review.sheet_import import import_sheet
 from lexreview.review.sheets import candidate_sheet
 from lexreview.wordnets.models import Wordnet
+from ntnmodel.papers.vectorfiles import read_vectors
+from ntnmodel.records import ModelError
 from tests import factories
 from tests.faults.mutations import spoil, spoil_a_member, spoil_in_place
 from tests.formats import samples
 from tests.formats.samples import members_of, zipped
 
-REFUSALS = (FormatError, Refusal)
+REFUSALS = (FormatError, Refusal, ModelError)
+VECTORS = {"كلب": (0.5, -1.0, 2.0), "dog": (1.0, 0.25, 0.0), "Hund": (0.0, 0.0, 1.0)}
 IMPORTED_SHARE = 0.05
 
 
@@ -59,6 +65,7 @@ class Readers:
     def __init__(self):
         migrate_if_needed()
         assert not (Wordnet.objects.exists() or User.objects.exists()), "the site must be empty"
+        logging.getLogger("gensim").setLevel(logging.ERROR)
         self.path = settings.DATA / "input"
         arabic = factories.arabic_with_queue()
         self.user = factories.person("lexicographer", "lexicographer")
@@ -146,6 +153,20 @@ class Readers:
 
     def xlsx(self, dice):
         self._record(_spoilt_zip(self.sheets["xlsx"], dice))
+
+    def vectors(self, dice):
+        suffix, as_row = dice.choice(
+            [
+                (".vec", lambda numbers: " ".join(map(str, numbers)).encode()),
+                (".bin", lambda numbers: struct.pack("3f", *numbers)),
+            ]
+        )
+        rows = (b"%s %s\n" % (word.encode(), as_row(row)) for word, row in VECTORS.items())
+        data = spoil(b"3 3\n" + b"".join(rows), dice)
+        if dice.random() < 0.2:
+            data, suffix = spoil_in_place(gzip.compress(data, mtime=0), dice), f"{suffix}.gz"
+        (path := self.path.with_suffix(suffix)).write_bytes(data)
+        read_vectors(path, set(VECTORS))
 
     def backup(self, dice):
         """Last, since it changes the database for good. A refusal must leave it as it was."""

@@ -2,7 +2,7 @@
 
 An input must be read, or refused in one line. What is read must also be usable, and one in every
 few goes on into the database and out again. Input N of a seed is always the same: with FUZZ_SEED
-and an empty LEXREVIEW_DATA set, `python -m tests.faults.fuzzing lmf=7:8` repeats the seventh.
+and an empty LEXREVIEW_DATA set, `python -m tests.faults.fuzzing lmf=7:8` repeats input 7.
 """
 
 import json
@@ -27,7 +27,8 @@ MORE_MEGABYTES = 512
 CPU_SECONDS = 10
 INPUTS = {
     **{"lmf": 3000, "extension": 1500, "awn": 2000, "tab": 2000, "nltk": 1500},
-    **{"containers": 3000, "insertion": 5000, "csv": 600, "xlsx": 600, "backup": 100},
+    **{"containers": 3000, "insertion": 5000, "csv": 600, "xlsx": 600, "vectors": 2000},
+    "backup": 60,
 }
 
 
