@@ -124,8 +124,8 @@ class _Run:
             return Model()
         if settings.entities == "text":
             return Model(CrossLingualNTN(corpus, settings))
-        report = part_of(partial(self.progress, TRAINING), 0, 0)
-        start = SharedSpace(self.space, settings, self.cache, report)
+        # The bar stays at its start, but each report lets a cancelled run stop.
+        start = SharedSpace(self.space, settings, self.cache, lambda _: self.progress(TRAINING, 0))
         return Model(PaperNTN(self.space, settings, start.vectors), notes=start.notes)
 
     def _corpus(self, text: vectors.Vectors, maps: Arrays, view: View, report: Report) -> Corpus:

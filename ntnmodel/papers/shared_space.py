@@ -71,12 +71,28 @@ class SharedSpace:
         """The dictionaries' words in this language, which the wordnets may lack."""
         if language == self.space.language[0]:
             return [word for pairs in self._dictionaries.values() for _, word in pairs]
-        return [word for word, _ in self._dictionaries.get(self.space.languages[language], ())]
+        return [word for word, _ in self._dictionaries.get(language, ())]
 
     @cached_property
-    def _dictionaries(self) -> dict[str, list[Pair]]:
+    def _dictionaries(self) -> dict[int, list[Pair]]:
         files = files_by_language(self.settings.dictionaries)
-        return {language: read_dictionary(path) for language, path in files.items()}
+        return {
+            language: self._own_word_first(read_dictionary(files[name.lower()]), language)
+            for language, name in enumerate(self.space.languages)
+            if name.lower() in files
+        }
+
+    def _own_word_first(self, pairs: list[Pair], language: int) -> list[Pair]:
+        """Dictionaries are published in both directions. The wordnets' lemmas tell which."""
+        own, home = (
+            {lemma for lemmas in self._lemmas(each) for lemma in lemmas}
+            for each in (language, self.space.language[0])
+        )
+
+        def known(listed: list[Pair]) -> int:
+            return sum((word in own) + (translation in home) for word, translation in listed)
+
+        return max(pairs, [(second, first) for first, second in pairs], key=known)
 
     def _linked_words(self, language: int) -> list[Pair]:
         space = self.space
@@ -89,9 +105,8 @@ class SharedSpace:
 
     def _translation(self, language: int, source: WordVectors, target: WordVectors) -> np.ndarray:
         name, home = (self.space.languages[at] for at in (language, self.space.language[0]))
-        pairs = (
-            self._dictionaries[name] if name in self._dictionaries else self._linked_words(language)
-        )
+        listed = self._dictionaries.get(language)
+        pairs = self._linked_words(language) if listed is None else listed
         try:
             found = fit_translation(
                 source, target, pairs, self.settings.mapping, self.settings.seed

@@ -86,7 +86,10 @@ def read_dictionary(path: Path) -> list[Pair]:
     filled = [number for number, cells in rows.items() if cells]
     # The first line may be a title. A row of column names is one more pair, and does no harm.
     if odd := [number for number in filled[1:] if len(rows[number]) != 2]:
-        raise ModelError(f"{path.name}, line {odd[0]}: expected a word and its translation.")
+        raise ModelError(
+            f"{path.name}, line {odd[0]}: expected 2 cells, a word and its translation, "
+            f"but found {len(rows[odd[0]])}."
+        )
     return [(cells[0], cells[1]) for cells in rows.values() if len(cells) == 2]
 
 

@@ -174,6 +174,12 @@ def test_a_dictionary_file_replaces_the_links_and_the_encoder_a_missing_vector_f
     notes = train(WORDNETS, **options("klein", epochs=1, dictionaries=f"de={path}")).notes
     assert "de: no vector file is named, so the encoder made the word vectors." in notes
     assert any(note.startswith("de is mapped to en on 45 pairs") for note in notes)
+    path.write_text("\n".join(f"{word} {word}en" for word in WORLD.words[:50]))
+    regional = [WORDNETS[0], replace(WORDNETS[1], language="de-AT")]
+    turned = train(regional, **options("klein", epochs=1, dictionaries=f"de-AT={path}")).notes
+    assert [note.replace("de-AT", "de") for note in turned if "mapped" in note] == [
+        note for note in notes if "mapped" in note
+    ]
     path.write_text("Hund dog")
     with pytest.raises(ModelError, match="de cannot be mapped to en: only 1 words"):
         train(WORDNETS, **options("klein", dictionaries=f"de={path}"))
