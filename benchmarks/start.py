@@ -125,8 +125,7 @@ def second_start(site: Site) -> dict[str, float]:
     site.start()
     seconds = time.monotonic() - start
     time.sleep(20)
-    processes = [site.process, *site.process.children(recursive=True)]
-    memory = sum(process.memory_full_info().pss for process in processes)
+    memory = sum(process.memory_full_info().pss for process in site.processes())
     return {"second_start_s": round(seconds, 1), "memory_at_rest_mb": round(memory / 2**20)}
 
 

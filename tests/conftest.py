@@ -4,8 +4,7 @@ import pytest
 from django.db import connection
 
 from lexreview.review import queue
-from lexreview.wordnets.graphs import load_base_graph
-from lexreview.wordnets.names import load_chosen_words
+from lexreview.wordnets.keeping import hand_over
 from tests import factories
 
 DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
@@ -29,8 +28,7 @@ def pytest_collection_modifyitems(items):
 def fresh_state(request, monkeypatch):
     monkeypatch.setattr(queue, "RANDOM_SHARE", 0)
     # Rolled-back tests reuse release ids, which a running site never does.
-    load_base_graph.cache_clear()
-    load_chosen_words.cache_clear()
+    hand_over()
     marker = request.node.get_closest_marker("django_db")
     is_flushed = {"transactional_db", "live_server"} & set(request.fixturenames) or (
         marker and marker.kwargs.get("transaction")

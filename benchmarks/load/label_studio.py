@@ -12,7 +12,8 @@ from typing import Any
 
 import httpx
 
-from benchmarks.load.sites import CACHE, http_client
+from benchmarks.load.sites import http_client
+from benchmarks.shared_files import cache_folder
 from tests.running_site import free_port, wait_until
 
 VERSION = "1.23.2"
@@ -29,7 +30,7 @@ _LAYOUT = """<View><Text name="relation" value="$text"/>
 
 
 def _installed() -> str:
-    programs = CACHE / f"label-studio-{VERSION}" / "bin"
+    programs = cache_folder() / f"label-studio-{VERSION}" / "bin"
     if not (programs / "label-studio").exists():
         print(f"Installing Label Studio once, into {programs.parent}", flush=True)
         subprocess.run([sys.executable, "-m", "venv", programs.parent], check=True)

@@ -16,7 +16,8 @@ from django.db import connection, transaction
 from django.db.models import Model
 from django.utils import timezone
 
-from benchmarks.load.sites import ADMIN, PASSWORD, TEAM, WORDNET
+from benchmarks.load.sites import ADMIN, TEAM, WORDNET
+from benchmarks.start import PASSWORD
 from lexreview.accounts.models import User
 from lexreview.accounts.people import create_user
 from lexreview.bulk import insert_rows

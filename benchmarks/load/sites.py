@@ -11,17 +11,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import httpx
-from platformdirs import user_cache_path
 
-from benchmarks.shared_files import ROOT, shared_file
-from benchmarks.start import first_start
+from benchmarks.shared_files import ROOT, cache_folder, shared_file
+from benchmarks.start import PASSWORD, first_start
 from tests.running_site import Site, wait_until
 
-CACHE = user_cache_path("lexreview-benchmarks")
 WORDNET = "omw-it"
 ADMIN = "simulated-admin"
 TEAM = [f"simulated-{number}" for number in range(20)]
-PASSWORD = "a benchmark's password"
 
 # Run by a process of its own, since Django can be set up for one data folder only.
 _SIMULATE = """
@@ -44,11 +41,11 @@ class Size:
 
 
 def _starter() -> Path:
-    kept = CACHE / "starter"
+    kept = cache_folder() / "starter"
     if not kept.exists():
         print(f"Training the starter wordnets once, into {kept}", flush=True)
         corpora = str(shared_file("data/nltk_data"))
-        with TemporaryDirectory(dir=CACHE) as scratch:
+        with TemporaryDirectory(dir=kept.parent) as scratch:
             with Site(Path(scratch), NLTK_DATA=corpora) as site:
                 first_start(site)
             Path(scratch, "data").rename(kept)
@@ -57,10 +54,9 @@ def _starter() -> Path:
 
 def _filled(size: Size) -> Path:
     """A data folder, made once for each size."""
-    CACHE.mkdir(parents=True, exist_ok=True)
-    kept = CACHE / "-".join(map(str, ("filled", *astuple(size))))
+    kept = cache_folder() / "-".join(map(str, ("filled", *astuple(size))))
     if not kept.exists():
-        with TemporaryDirectory(dir=CACHE) as scratch:
+        with TemporaryDirectory(dir=kept.parent) as scratch:
             data = shutil.copytree(_starter(), Path(scratch, "data"))
             environment = Site(Path(scratch)).environment
             environment["DJANGO_SETTINGS_MODULE"] = "lexreview.settings"

@@ -43,10 +43,17 @@ def record_verdict(
     action: uuid.UUID | None = None,
     replace: bool = False,
     is_final: bool = False,
+    seen_release: int | None = None,
 ) -> Verdict:
     """One verdict, durable on return; or a Refusal. The options are those of `record_verdicts`."""
     receipt = record_verdicts(
-        user, wordnet, [entry], action=action, replace=replace, is_final=is_final
+        user,
+        wordnet,
+        [entry],
+        action=action,
+        replace=replace,
+        is_final=is_final,
+        seen_release=seen_release,
     )
     return receipt.verdicts[0]
 

@@ -31,10 +31,6 @@ class Kept(Generic[Value]):
             keep({key: value})
             return value
 
-    @staticmethod
-    def cache_clear() -> None:
-        _values.clear()
-
 
 def keep(values: Mapping[Hashable, Any]) -> None:
     with _loading:
@@ -45,7 +41,7 @@ def keep(values: Mapping[Hashable, Any]) -> None:
 
 
 def hand_over() -> dict[Hashable, Any]:
-    """All that is kept here, for another process to `keep`."""
+    """Give up all that is kept here, for another process to `keep`."""
     values = dict(_values)
     _values.clear()
     return values

@@ -21,7 +21,7 @@ from lexreview.review.choices import Reason
 from lexreview.review.entries import Entry
 from lexreview.review.locking import live_batch
 from lexreview.review.models import Candidate, Decision, Mark, Verdict
-from lexreview.review.verdicts import record_verdicts, undo_verdicts, verdicts_of_action
+from lexreview.review.verdicts import record_verdict, undo_verdicts, verdicts_of_action
 from lexreview.review.visibility import visible_verdicts
 from lexreview.wordnets.access import visible_wordnets
 
@@ -77,10 +77,10 @@ def judge(request: Request, key: str) -> HttpResponse:
     wordnet, given = wordnet_for(request, key), cleaned(ChangeForm(request.POST))
     edge = given["source"], given["type"], given["target"]
     entry = Entry(edge, given["answer"], given["reason"], given["note"])
-    record_verdicts(
+    record_verdict(
         request.user,
         wordnet,
-        [entry],
+        entry,
         action=given["action"],
         replace=True,
         seen_release=given["release"],

@@ -23,7 +23,7 @@ from lexreview.review.entries import Entry
 from lexreview.review.known import Known, known_relations
 from lexreview.review.locking import live_batch
 from lexreview.review.marks import mark_synset, withdraw_mark
-from lexreview.review.verdicts import record_verdicts
+from lexreview.review.verdicts import record_verdict
 from lexreview.review.visibility import visible_verdicts
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.names import names_of
@@ -91,8 +91,8 @@ def add_relation(request: Request, key: str) -> HttpResponse:
     entry = Entry(
         (given["source"], given["new_type"], given["do"].partition(":")[2]), Answer.ACCEPT
     )
-    record_verdicts(
-        request.user, wordnet, [entry], action=given["action"], seen_release=given["release"]
+    record_verdict(
+        request.user, wordnet, entry, action=given["action"], seen_release=given["release"]
     )
     messages.success(request, _("Saved."))
     return go_back(request)

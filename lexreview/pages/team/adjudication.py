@@ -25,7 +25,7 @@ from lexreview.review.adjudication import awaiting_ruling, reopen_decision, reop
 from lexreview.review.choices import Outcome, Reason
 from lexreview.review.entries import Entry
 from lexreview.review.models import Decision, Verdict
-from lexreview.review.verdicts import record_verdicts
+from lexreview.review.verdicts import record_verdict
 from lexreview.review.visibility import visible_verdicts
 from lexreview.wordnets.models import Role, Wordnet
 from lexreview.wordnets.search import search_synsets
@@ -109,10 +109,10 @@ def rule(request: Request, key: str, candidate: str) -> HttpResponse:
     given = cleaned(RulingForm(request.POST))
     entry = Entry(decision.edge, given["answer"], given["reason"], given["note"])
     try:
-        record_verdicts(
+        record_verdict(
             request.user,
             wordnet,
-            [entry],
+            entry,
             action=given["action"],
             is_final=True,
             seen_release=given["release"],
