@@ -49,7 +49,7 @@ class Site:
     def __exit__(self, *_):
         if self.process:
             self.stop()
-            print(self.output)
+            print(self.output, file=sys.stderr)
 
     def command(self, *arguments):
         line = [*self.program, *map(str, arguments)]
