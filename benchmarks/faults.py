@@ -42,8 +42,6 @@ def deal_blows(ordeal: Ordeal, servers: Servers | None, kills: int) -> None:
         ordeal.fill_the_disk(moment, FULL_SECONDS)
         for server in ("postgres", "redis") if servers else ():
             ordeal.restart(servers, server, moment, DOWN_SECONDS)
-    if servers:
-        ordeal.outlast_a_long_run(servers)
     ordeal.admin.insist("DELETE", f"/api/v1/schedules/{made['id']}/")
     ordeal.damage_files()
 

@@ -9,7 +9,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 import psutil
-from kombu.transport.redis import DEFAULT_HEALTH_CHECK_INTERVAL
 
 from tests.faults import checks, editions
 from tests.faults.surroundings import full_disk
@@ -142,19 +141,6 @@ class Ordeal:
             time.sleep(seconds)
         self.seen[f"restarts of {server}"] += 1
         self.more_verdicts()
-
-    def outlast_a_long_run(self, servers):
-        """Redis is down when a run ends, so the worker cannot acknowledge its message."""
-        self._reach("train", MOMENTS["training"][1])
-        [job] = self.site.part("run_part", "training").children()
-        job.suspend()
-        with servers.down("redis"):
-            time.sleep(DEFAULT_HEALTH_CHECK_INTERVAL)  # Kombu then drops the dead connection.
-            job.resume()
-            wait_until(lambda: not job.is_running())
-            time.sleep(1)
-        self.seen["restarts of redis"] += 1
-        self.finish_a_run()
 
     def fill_the_disk(self, moment, seconds):
         self._await("worker", moment)

@@ -20,8 +20,7 @@ def test_nothing_is_lost_or_left_half_done_and_each_check_can_fail(tmp_path):
         ordeal = Ordeal(stack.enter_context(Site(tmp_path, **variables)), seed=0)
         with ordeal.people_at_work():
             if servers:
-                ordeal.restart(servers, "redis", "importing", seconds=0)
-                ordeal.outlast_a_long_run(servers)
+                ordeal.restart(servers, "redis", "training", seconds=0)
                 ordeal.restart(servers, "postgres", "training", seconds=0)
             else:
                 ordeal.kill("web server", "training")

@@ -13,7 +13,18 @@ from lexreview.training.runs import current_settings, start_run
 from lexreview.training.snapshot import take_snapshot
 from lexreview.training.timing import seconds_left
 from ntnmodel.settings import ENCODING, PROPOSING, STAGES, Settings
-from tests.factories import DOG, DOOR, QUEUE, SCHOOL, WOLF, judge, open_edges, outcome
+from tests.factories import (
+    DOG,
+    DOOR,
+    QUEUE,
+    SCHOOL,
+    WOLF,
+    arabic_synsets,
+    judge,
+    load,
+    open_edges,
+    outcome,
+)
 from tests.training.staged import finish, finished_run
 
 
@@ -90,3 +101,20 @@ def test_a_later_runs_time_left_follows_the_last_like_it(arabic):
     end = last.job.finished_at.timestamp()
     Run.objects.update(timeline=[[ENCODING, end - 9000], [PROPOSING, end - 5000]])
     assert seconds_left(halfway_through_encoding(1000)) == pytest.approx(6000, rel=0.02)
+
+
+def test_a_run_starts_again_however_many_releases_arrive_meanwhile(arabic):
+    versions = iter("234")
+
+    def import_anew(_progress):
+        for version in versions:
+            load("test-ar", "arb", arabic_synsets().values(), version=version)
+
+    run = finished_run(meanwhile=import_anew)
+    assert (run.job.state, run.job.error) == ("done", "")
+    assert run.batches.get().release.version == "4"
+    load("test-ar", "arb", arabic_synsets().values(), version="5")
+    assert sorted(arabic.releases.filter(is_pruned=False).values_list("version", flat=True)) == [
+        "4",
+        "5",
+    ]
