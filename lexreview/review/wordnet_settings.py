@@ -1,5 +1,6 @@
 """Changing how a wordnet is reviewed. Its decisions follow at once."""
 
+from copy import copy
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -8,8 +9,9 @@ from lexreview.accounts.audit import audit
 from lexreview.accounts.models import User
 from lexreview.accounts.people import require_admin
 from lexreview.errors import Refusal
-from lexreview.review.decisions import recompute_decisions
+from lexreview.review.decisions import recompute_decisions, verdicts_needed
 from lexreview.review.locking import locked
+from lexreview.review.models import Decision
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Role, Wordnet
 
@@ -28,7 +30,20 @@ def set_quorum(user: User, wordnet: Wordnet, quorum: int, share: float = 1) -> N
     if not (1 <= quorum <= LARGEST_QUORUM and 0 <= share <= 1):
         message = _("Ask for 1 to %(most)d verdicts, on a share between 0 and 1.")
         raise Refusal(message % {"most": LARGEST_QUORUM})
-    _change(user, wordnet, "quorum changed", quorum=quorum, quorum_share=share)
+    with locked(wordnet) as current:
+        before = copy(current)
+        if _change(user, current, "quorum changed", quorum=quorum, quorum_share=share):
+            recompute_decisions(current, _needing_another_number(before, current))
+
+
+def _needing_another_number(before: Wordnet, now: Wordnet) -> list[str]:
+    """Only those decisions can change, and reviewers wait while any are worked out again."""
+    decided = Decision.objects.filter(wordnet=now).values_list("key", "source")
+    return [
+        k
+        for k, source in decided
+        if verdicts_needed(before, source) != verdicts_needed(now, source)
+    ]
 
 
 def set_reference(
@@ -40,16 +55,16 @@ def set_reference(
     if inherits and reference is None:
         raise Refusal(_("Choose the reference whose relations it inherits."))
     values = {"reference": reference, "inherits": inherits, "is_reference": is_reference}
-    _change(user, wordnet, "reference changed", **values)
-
-
-def _change(user: User, wordnet: Wordnet, action: str, **values: Any) -> None:
     with locked(wordnet) as current:
-        changed = {name: new for name, new in values.items() if getattr(current, name) != new}
-        if not changed:
-            return
+        if _change(user, current, "reference changed", **values):
+            recompute_decisions(current)
+
+
+def _change(user: User, wordnet: Wordnet, action: str, **values: Any) -> bool:
+    changed = {name: new for name, new in values.items() if getattr(wordnet, name) != new}
+    if changed:
         for name, new in changed.items():
-            setattr(current, name, new)
-        current.save(update_fields=list(changed))
-        recompute_decisions(current)
-        audit(user, action, current.key, ", ".join(f"{n}: {new}" for n, new in changed.items()))
+            setattr(wordnet, name, new)
+        wordnet.save(update_fields=list(changed))
+        audit(user, action, wordnet.key, ", ".join(f"{n}: {new}" for n, new in changed.items()))
+    return bool(changed)

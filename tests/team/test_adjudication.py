@@ -5,13 +5,25 @@ import pytest
 from lexreview.errors import Forbidden
 from lexreview.review.adjudication import reopen_work_of
 from lexreview.review.assignments import assignments_of
+from lexreview.review.decisions import verdicts_needed
 from lexreview.review.entries import Entry
 from lexreview.review.known import known_relations
 from lexreview.review.models import Verdict, candidate_key
 from lexreview.review.verdicts import record_verdict
 from lexreview.review.wordnet_settings import set_quorum
 from lexreview.wordnets.access import find_wordnet, set_role
-from tests.factories import DOG, DOOR, WOLF, arabic_synsets, judge, load, open_edges, outcome
+from tests.factories import (
+    DOG,
+    DOOR,
+    SCHOOL,
+    VERSE,
+    WOLF,
+    arabic_synsets,
+    judge,
+    load,
+    open_edges,
+    outcome,
+)
 
 QUEUE = "/w/test-ar/adjudicate/"
 SETTINGS = "/w/test-ar/settings/"
@@ -87,6 +99,19 @@ def test_decisions_follow_the_quorum_up_and_down(arabic, lexicographer, as_adjud
     for quorum, expected in ((2, "pending"), (0, "pending"), (1, "accepted")):
         as_adjudicator.post(SETTINGS + "quorum/", {"quorum": quorum, "share": 100})
         assert outcome(DOG) == expected
+
+
+def test_only_the_sampled_decisions_follow_a_change_of_share(arabic, lexicographer, adjudicator):
+    edges = DOG, WOLF, SCHOOL, DOOR, VERSE
+    for edge in edges:
+        judge(lexicographer, arabic, edge)
+    for share in (0.5, 1, 0.5, 0):
+        set_quorum(adjudicator, arabic, 2, share)
+        arabic.refresh_from_db()
+        sampled = {edge for edge in edges if verdicts_needed(arabic, edge[0]) == 2}
+        assert {edge for edge in edges if outcome(edge) == "pending"} == sampled
+        assert sampled <= set(open_edges(arabic))
+        assert (0 < len(sampled) < len(edges)) == (share == 0.5)
 
 
 def test_guidelines_reach_the_review_page_as_text(arabic, as_adjudicator):
