@@ -138,6 +138,9 @@ class Ordeal:
         with servers.down(server):
             if server == "redis":
                 self.admin.upload()  # Its message is lost.
+                # The worker ends its job meanwhile, and cannot acknowledge that one's message.
+                running = f"state = 'running' AND kind = '{MOMENTS[moment][0]}'"
+                wait_until(lambda: not self.site.rows(f"SELECT id FROM jobs_job WHERE {running}"))
             time.sleep(seconds)
         self.seen[f"restarts of {server}"] += 1
         self.more_verdicts()
