@@ -20,7 +20,9 @@ class Command(BaseCommand):
     def handle(self, job: int, attempt: int, **options: Any) -> None:
         os.nice(10)  # Training takes every core, and a reviewer's next card comes first.
         # Beside a busy web server, threads that spin while they wait only slow each other down.
+        # But waking them for each of torch's small operations is slow too, so they spin briefly.
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+        os.environ.setdefault("GOMP_SPINCOUNT", "1000")
         try:
             if claimed := Job.objects.filter(pk=job, attempt=attempt).first():
                 execute(claimed)
