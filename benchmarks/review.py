@@ -91,10 +91,10 @@ def _import_wordnet(site: Site) -> None:
 PARTS = {
     "peer": peer,
     "growth-sqlite": lambda: growth("sqlite"),
+    "growth-postgres": lambda: growth("postgres"),
     "team-sqlite": lambda: team("sqlite"),
     "team-postgres": lambda: team("postgres"),
 }
-FURTHER_PARTS = {"growth-postgres": lambda: growth("postgres")}
 
 
 def _headlines(results: dict[str, Figures]) -> Figures:
@@ -119,10 +119,9 @@ def _print(part: str, figures: Figures) -> None:
 
 
 def main() -> None:
-    parts = PARTS | FURTHER_PARTS
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", action="append", choices=parts, help="May be repeated.")
-    results = {part: parts[part]() for part in parser.parse_args().only or PARTS}
+    parser.add_argument("--only", action="append", choices=PARTS, help="May be repeated.")
+    results = {part: PARTS[part]() for part in parser.parse_args().only or PARTS}
     for part, figures in results.items():
         _print(part, figures)
     print(json.dumps(_headlines(results) | {"parts": results}))

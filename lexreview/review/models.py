@@ -92,7 +92,8 @@ class VerdictQuerySet(models.QuerySet["Verdict"]):
 
     def standing(self) -> "VerdictQuerySet":
         """Those that are neither a retraction nor retracted."""
-        return self.given().filter(retraction=None)
+        # PostgreSQL sees an anti-join only in this form, and otherwise reads every verdict.
+        return self.given().filter(retraction__retracts=None)
 
 
 class Verdict(Proposed):
