@@ -27,12 +27,6 @@ def parts_of_speech(wordnet: Wordnet, keys: Iterable[str]) -> dict[str, str]:
 
 
 @prepared
-def in_any_wordnet(concepts: Iterable[str]) -> QuerySet[Synset]:
-    releases = Wordnet.objects.values("release")
-    return Synset.objects.filter(release__in=releases, concept__among=concepts)
-
-
-@prepared
 def _with_keys(release: int | None, keys: Iterable[str]) -> QuerySet[Synset]:
     return Synset.objects.filter(release=release, key__among=keys)
 

@@ -10,7 +10,7 @@ from lexreview.wordnets.folding import without_vowel_marks
 from lexreview.wordnets.models import Synset, Wordnet
 from lexreview.wordnets.names import Name, names_of
 from lexreview.wordnets.search import same_spelling
-from lexreview.wordnets.synsets import fetch_synsets, in_any_wordnet
+from lexreview.wordnets.synsets import fetch_concepts, fetch_synsets
 
 LEMMAS_SHOWN = 5
 EXAMPLES_SHOWN = 2
@@ -101,10 +101,9 @@ def _is_bare(lemma: str) -> bool:
 
 def _counterparts(wordnet: Wordnet, synsets: Iterable[Synset]) -> dict[str, list[Counterpart]]:
     others = [other for other in live_wordnets().values() if other != wordnet]
-    linked = in_any_wordnet({synset.concept for synset in synsets} - {""})
+    concepts = [synset.concept for synset in synsets]
     counterparts = defaultdict(list)
     for other in sorted(others, key=lambda other: other.pk != wordnet.reference_id):
-        for synset in linked:
-            if synset.release_id == other.release_id:
-                counterparts[synset.concept].append(Counterpart(other, synset))
+        for concept, synset in fetch_concepts(other, concepts).items():
+            counterparts[concept].append(Counterpart(other, synset))
     return counterparts
