@@ -152,7 +152,9 @@ class _Run:
         lessons = Lessons(space)
         judge = _refit(model, scout, lessons)
         if judge.count:
-            self.notes.append(f"The ranker was refitted on {judge.count:,} decisions.")
+            self.notes.append(
+                f"The ranker was refitted on the {judge.count:,} decisions that concern it."
+            )
         if model.ntn:
             true, false = lessons.triples(self.held_out)
             model.ntn.adjust(self.held_out, true, false, _VERDICT_PACE, part_of(report, 0.2, 0.3))
