@@ -40,8 +40,8 @@ def _needing_another_number(before: Wordnet, now: Wordnet) -> list[str]:
     """Only those decisions can change, and reviewers wait while any are worked out again."""
     decided = Decision.objects.filter(wordnet=now).values_list("key", "source")
     return [
-        k
-        for k, source in decided
+        key
+        for key, source in decided
         if verdicts_needed(before, source) != verdicts_needed(now, source)
     ]
 

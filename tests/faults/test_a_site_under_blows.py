@@ -20,7 +20,7 @@ def test_nothing_is_lost_or_left_half_done_and_each_check_can_fail(tmp_path):
         ordeal = Ordeal(stack.enter_context(Site(tmp_path, **variables)), seed=0)
         with ordeal.people_at_work():
             if servers:
-                for _ in range(2):  # Celery counts prefetched messages otherwise once reconnected.
+                for _ in range(2):  # Celery lowers a prefetch limit when it first reconnects.
                     ordeal.restart(servers, "redis", "training", seconds=2)
                 ordeal.restart(servers, "postgres", "training", seconds=0)
             else:
