@@ -7,7 +7,11 @@ from tests.browser.keys import answer, next_card, question
 from tests.factories import DOG, DOOR, PASSWORD, judge, publish, standing_verdicts
 
 ACCEPTED_ONCE = [(DOG, "accept", "")]
-ANSWER = "**/review/answer/*"
+
+
+def intercept_answers(page, handle):
+    page.route("**/review/answer/*", handle)
+    page.reload()  # A page that is already open may send its next request past a new route.
 
 
 def test_a_second_press_does_not_land_on_the_next_card(visit):
@@ -22,7 +26,7 @@ def test_a_second_press_does_not_land_on_the_next_card(visit):
 
 def test_presses_while_the_server_is_slow_are_ignored(visit):
     page, held = visit(), []
-    page.route(ANSWER, lambda route: held.append(route))
+    intercept_answers(page, lambda route: held.append(route))
     for key in "aar":
         page.keyboard.press(key)
         page.wait_for_timeout(200)
@@ -42,14 +46,22 @@ def test_a_held_key_counts_once(visit):
 
 
 def test_a_reply_lost_on_the_way_is_retried_without_doubling(visit):
-    page = visit(expect_failed_requests=True)
-    page.route(ANSWER, lambda route: (route.fetch(), route.abort()))
+    page, replies = visit(expect_failed_requests=True), []
+
+    def lose_the_first_reply(route):
+        replies.append(route.fetch())
+        if len(replies) == 1:
+            route.abort()
+        else:
+            route.fulfill(response=replies[-1])
+
+    intercept_answers(page, lose_the_first_reply)
     page.keyboard.press("a")
     expect(page.get_by_text("Not saved.")).to_be_visible()
-    # Not `times=1`: ending the route while it holds the request lets that request through.
-    page.unroute(ANSWER)
+    assert standing_verdicts() == ACCEPTED_ONCE
     answer(page, "Enter")
     expect(page.locator("#problem")).to_be_hidden()
+    assert [reply.status for reply in replies] == [200, 200]
     assert standing_verdicts() == ACCEPTED_ONCE
 
 
