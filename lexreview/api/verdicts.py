@@ -16,7 +16,6 @@ from lexreview.errors import Refusal
 from lexreview.review.choices import Answer, Reason
 from lexreview.review.entries import LONGEST_NOTE, Entry
 from lexreview.review.models import Verdict, candidate_key
-from lexreview.review.queue import HOLD_TIME
 from lexreview.review.verdicts import record_verdicts, undo_verdict
 from lexreview.review.visibility import visible_verdicts
 from lexreview.wordnets.access import require_role
@@ -53,7 +52,9 @@ class NewVerdictSerializer(InWordnet):
     answer = serializers.ChoiceField(ANSWERS)
     reason = serializers.ChoiceField(Reason.choices, default="", allow_blank=True)
     note = serializers.CharField(default="", allow_blank=True, max_length=LONGEST_NOTE)
-    seconds = Number(min_value=0, max_value=HOLD_TIME.total_seconds(), required=False)
+    seconds = Number(
+        min_value=0, required=False, help_text="Spent on it. Ten minutes or more is not kept."
+    )
     action = serializers.UUIDField(
         required=False,
         help_text="A new UUID for each verdict. Sent again, even after an undo, it adds nothing.",

@@ -12,7 +12,7 @@ from lexreview.review.choices import Answer, Origin, Reason
 from lexreview.review.ends import describe_end, is_same_concept
 from lexreview.review.known import known_relations
 from lexreview.review.locking import published_batches
-from lexreview.review.models import Candidate, Decision, Verdict, candidate_key
+from lexreview.review.models import HOLD_TIME, Candidate, Decision, Verdict, candidate_key
 from lexreview.review.refusals import RuleRefusal
 from lexreview.wordnets.models import Synset, Wordnet
 from lexreview.wordnets.synsets import fetch_synsets
@@ -83,7 +83,7 @@ class Checker:
             answer=entry.answer,
             reason=entry.reason,
             note=entry.note,
-            seconds=entry.seconds,
+            seconds=_reading_time(entry.seconds),
             is_sampled=entry.is_sampled,
             ends=[describe_end(end) for end in ends],
         )
@@ -106,6 +106,11 @@ class Checker:
     def new_decision(self, draft: Verdict) -> Decision:
         candidate = self.candidates.get(draft.key)
         return Decision(**draft.proposal_fields(), evidence=candidate.evidence if candidate else {})
+
+
+def _reading_time(seconds: float | None) -> float | None:
+    """A card left open for longer than its hold was not being read."""
+    return seconds if seconds is not None and seconds < HOLD_TIME.total_seconds() else None
 
 
 def _check_words(entry: Entry) -> None:

@@ -1,4 +1,5 @@
 import hashlib
+from datetime import timedelta
 from typing import Any
 
 from django.db import models
@@ -19,6 +20,8 @@ from lexreview.review.choices import (
 from lexreview.review.saved_filters import SavedFilter  # noqa: F401
 from lexreview.wordnets.models import Release, Wordnet
 from ntnmodel.relations import PARENT_TYPES, Edge
+
+HOLD_TIME = timedelta(minutes=10)
 
 
 def candidate_key(wordnet: Wordnet, edge: Edge) -> str:

@@ -22,12 +22,11 @@ from lexreview.review.filters import (
     pending_decisions,
 )
 from lexreview.review.locking import live_batch, locked
-from lexreview.review.models import Batch, Candidate, Hold, Skip, Verdict, card_of
+from lexreview.review.models import HOLD_TIME, Batch, Candidate, Hold, Skip, Verdict, card_of
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Wordnet
 from ntnmodel.relations import PARENT_TYPES
 
-HOLD_TIME = timedelta(minutes=10)
 SKIP_TIME = timedelta(hours=12)
 RANDOM_SHARE = 0.05
 MOST_RIVALS = 9

@@ -68,6 +68,12 @@ def test_a_verdict_and_its_undo_are_safe_to_retry_in_any_order(api, arabic, lexi
     assert (Verdict.objects.count(), outcome(DOG)) == (2, "open")
 
 
+@pytest.mark.parametrize(("seconds", "kept"), [(599, 599), (3600, None)])
+def test_a_verdict_on_a_card_left_open_is_saved_untimed(api, arabic, lexicographer, seconds, kept):
+    saved = api(lexicographer).post("verdicts/", verdict(seconds=seconds))
+    assert (saved.status_code, saved.json()["seconds"]) == (201, kept)
+
+
 def test_an_action_reused_for_another_verdict_is_refused_not_swallowed(api, arabic, lexicographer):
     client, action = api(lexicographer), uuid.uuid4()
     client.post("verdicts/", verdict(action=action))

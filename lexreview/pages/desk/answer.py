@@ -23,7 +23,7 @@ from lexreview.review.entries import Entry
 from lexreview.review.filters import open_candidates
 from lexreview.review.marks import mark_synset
 from lexreview.review.models import Mark, Verdict, candidate_key
-from lexreview.review.queue import HOLD_TIME, clear_skips, next_card, skip_candidates
+from lexreview.review.queue import clear_skips, next_card, skip_candidates
 from lexreview.review.refusals import RuleRefusal
 from lexreview.review.verdicts import record_verdicts
 from lexreview.wordnets.models import Wordnet
@@ -82,10 +82,9 @@ def _undo(user: User, wordnet: Wordnet, given: dict[str, Any]) -> str:
 
 
 def _seen(given: dict[str, Any], edge: Edge) -> Entry:
-    seconds = given["seconds"]
-    # A card left open for longer was not being read.
-    timed = seconds if seconds is not None and seconds < HOLD_TIME.total_seconds() else None
-    return Entry(edge, "", note=given["note"], seconds=timed, is_sampled=given["sampled"])
+    return Entry(
+        edge, "", note=given["note"], seconds=given["seconds"], is_sampled=given["sampled"]
+    )
 
 
 def _entries(
