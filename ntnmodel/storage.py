@@ -72,9 +72,8 @@ class Saved:
         """Why a run cannot start from this model; empty if it can."""
         if self.facts["design"] != DESIGN:
             return "the current model was made by another release"
-        if changed := [
-            key for key, value in recipe(settings).items() if self.facts["recipe"].get(key) != value
-        ]:
+        earlier = asdict(Settings()) | self.facts["recipe"]  # A recipe omits what was not read.
+        if changed := [key for key, value in recipe(settings).items() if earlier[key] != value]:
             return f"the settings changed ({', '.join(changed)})"
         return "the wordnets changed" if self.facts["fingerprint"] != fingerprint else ""
 

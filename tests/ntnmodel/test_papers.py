@@ -159,6 +159,12 @@ def test_a_klein_run_starts_from_the_last_and_learns_from_decisions(train, klein
     assert share_found(again) > 0.55
 
 
+def test_a_switch_to_a_paper_names_only_the_settings_that_differ(train):
+    default = train(WORDNETS, epochs=1)
+    switched = train(WORDNETS, previous=default, epochs=1, entities="random", negatives=2)
+    assert "the settings changed (entities, negatives)" in switched.notes[0]
+
+
 def test_a_batita_run_reads_no_other_language_and_learns_no_parts(train, vectors):
     german = vectors.split(",")[1]
     outcome = train(WORDNETS, **options("batita", vectors=f"en=missing,{german}", min_relations=0))
