@@ -7,10 +7,11 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    was_enabled = gc.isenabled()
+    if not gc.isenabled():  # Another thread's pause may end at any moment, so leave it to that.
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()
