@@ -84,10 +84,12 @@ def publish_batch(user: User | None, *batches: Batch) -> None:
 
 def _catch_up(wordnet: Wordnet, batch: Batch) -> None:
     decisions = Decision.objects.filter(wordnet=wordnet)
-    _add_missing(wordnet, batch, list(decisions.filter(outcome=Outcome.PENDING)))
+    known, pending = known_relations(wordnet), list(decisions.filter(outcome=Outcome.PENDING))
+    _add_missing(wordnet, batch, pending)
+    waiting = statuses.lines_with_keys(batch, [decision.key for decision in pending])
+    statuses.refresh_statuses(batch, known, waiting)
     if wordnet.revision == batch.revision:
         return
-    known = known_relations(wordnet)
     edges = [decision.edge for decision in decisions.filter(revision__gt=batch.revision)]
     # With those since withdrawn put back, it reaches all that any of them ever reached.
     widest = known.trial().graph
@@ -99,7 +101,10 @@ def _catch_up(wordnet: Wordnet, batch: Batch) -> None:
 
 
 def requeue(wordnet: Wordnet, decisions: Sequence[Decision]) -> None:
-    """Put undecided candidates back in the live batch, though its run did not propose them."""
+    """Put undecided candidates back in the live batch, though its run did not propose them.
+
+    The caller refreshes their statuses.
+    """
     wanted = [d for d in decisions if (d.origin, d.outcome) != (Origin.PERSON, Outcome.OPEN)]
     if wanted:
         batch = live_batch(wordnet) or Batch.objects.create(
@@ -132,9 +137,6 @@ def _add_missing(wordnet: Wordnet, batch: Batch, decisions: Sequence[Decision]) 
             for decision in missing
             if decision.source in pos and decision.target in pos
         ]
-    )
-    statuses.refresh_statuses(
-        batch, known_relations(wordnet), statuses.lines_with_keys(batch, keys)
     )
 
 

@@ -66,6 +66,7 @@ def is_settled(edge: Edge, origin: str, known: Known) -> bool:
 
 
 def refresh_statuses(batch: Batch, known: Known, lines: Sequence[Line]) -> None:
+    lines = list(dict.fromkeys(lines))  # A line may be stale for more than one reason.
     statuses = compute_statuses(batch, known, [line[:5] for line in lines])
     changed = defaultdict(set)
     for line, status in zip(lines, statuses, strict=True):
