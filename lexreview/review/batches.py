@@ -86,17 +86,15 @@ def _catch_up(wordnet: Wordnet, batch: Batch) -> None:
     decisions = Decision.objects.filter(wordnet=wordnet)
     known, pending = known_relations(wordnet), list(decisions.filter(outcome=Outcome.PENDING))
     _add_missing(wordnet, batch, pending)
-    waiting = statuses.lines_with_keys(batch, [decision.key for decision in pending])
-    statuses.refresh_statuses(batch, known, waiting)
-    if wordnet.revision == batch.revision:
-        return
-    edges = [decision.edge for decision in decisions.filter(revision__gt=batch.revision)]
-    # With those since withdrawn put back, it reaches all that any of them ever reached.
-    widest = known.trial().graph
-    for edge in edges[: statuses.MOST_EDGES]:
-        widest.add(edge)
-    marked = list(wordnet.marks.values_list("synset", flat=True))
-    stale = statuses.affected_lines(batch, edges, [widest]) + statuses.lines_at(batch, marked)
+    stale = statuses.lines_with_keys(batch, [decision.key for decision in pending])
+    if wordnet.revision != batch.revision:
+        edges = [decision.edge for decision in decisions.filter(revision__gt=batch.revision)]
+        # With those since withdrawn put back, it reaches all that any of them ever reached.
+        widest = known.trial().graph
+        for edge in edges[: statuses.MOST_EDGES]:
+            widest.add(edge)
+        marked = list(wordnet.marks.values_list("synset", flat=True))
+        stale += statuses.affected_lines(batch, edges, [widest]) + statuses.lines_at(batch, marked)
     statuses.refresh_statuses(batch, known, stale)
 
 
