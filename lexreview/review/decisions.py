@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 
 from django.utils import timezone
 
+from lexreview.formats.memory import collector_paused
 from lexreview.review import statuses
 from lexreview.review.batches import requeue
 from lexreview.review.by_key import decisions_on, standing_verdicts_on
@@ -34,6 +35,7 @@ def verdicts_needed(wordnet: Wordnet, source: str) -> int:
     return wordnet.quorum if lot < wordnet.quorum_share else 1
 
 
+@collector_paused()
 def recompute_decisions(wordnet: Wordnet, keys: Collection[str] | None = None) -> None:
     """Bring decisions (all, by default), the known relations and the queue up to date.
 

@@ -9,7 +9,6 @@ from lexreview.accounts.audit import audit
 from lexreview.accounts.models import User
 from lexreview.accounts.people import require_admin
 from lexreview.errors import Refusal
-from lexreview.formats.memory import collector_paused
 from lexreview.review.decisions import recompute_decisions, verdicts_needed
 from lexreview.review.locking import locked
 from lexreview.review.models import Decision
@@ -25,7 +24,6 @@ def set_guidelines(user: User, wordnet: Wordnet, text: str) -> None:
         audit(user, "guidelines changed", wordnet.key, text)
 
 
-@collector_paused()
 def set_quorum(user: User, wordnet: Wordnet, quorum: int, share: float = 1) -> None:
     """Ask for `quorum` verdicts on `share` of the candidates, those already decided included."""
     require_role(user, wordnet, Role.ADJUDICATOR)
@@ -48,7 +46,6 @@ def _needing_another_number(before: Wordnet, now: Wordnet) -> list[str]:
     ]
 
 
-@collector_paused()
 def set_reference(
     user: User, wordnet: Wordnet, *, reference: Wordnet | None, inherits: bool, is_reference: bool
 ) -> None:
