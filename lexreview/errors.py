@@ -7,3 +7,7 @@ class Refusal(Exception):
 
 class Forbidden(Refusal):
     """This person's role does not allow it."""
+
+
+class Conflict(Refusal):
+    """What the sender saw has changed since. The message says what changed."""

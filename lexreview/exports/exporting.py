@@ -16,8 +16,9 @@ from lexreview.exports.models import Export, Kind
 from lexreview.exports.moment import Moment, take_moment
 from lexreview.formats import validation
 from lexreview.formats.document import Document
+from lexreview.formats.extension_writer import write_extension
 from lexreview.formats.insertion import insert
-from lexreview.formats.lmf_writer import write_extension, write_lmf
+from lexreview.formats.lmf_writer import write_lmf
 from lexreview.formats.markup import xml_name
 from lexreview.formats.memory import collector_paused
 from lexreview.formats.records import Addition, FormatError, Lexicon

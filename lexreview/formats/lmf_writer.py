@@ -1,13 +1,12 @@
-"""Records to WN-LMF 1.4: a whole lexicon, or added relations as an extension."""
+"""A whole lexicon as WN-LMF 1.4."""
 
-import hashlib
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from lexreview.formats import markup
 from lexreview.formats.markup import attributes, escape, filled, xml_name
-from lexreview.formats.records import GAP_NOTE, Addition, FormatError, Lexicon, SynsetRecord
+from lexreview.formats.records import GAP_NOTE, FormatError, Lexicon, SynsetRecord
 from ntnmodel.relations import Edge, inverse
 
 _PROLOGUE = (
@@ -29,11 +28,11 @@ def both_ways(edge: Edge) -> list[Edge]:
     return [edge, back] if back else [edge]
 
 
-def _document(lines: Iterable[str]) -> bytes:
+def lmf_document(lines: Iterable[str]) -> bytes:
     return "\n".join((*_PROLOGUE, *lines, "</LexicalResource>", "")).encode()
 
 
-def _identity(lexicon: Lexicon) -> dict[str, str]:
+def lexicon_attributes(lexicon: Lexicon) -> dict[str, str]:
     known = {"dc:publisher": lexicon.metadata.get("owner", ""), **lexicon.metadata}
     return {
         "id": xml_name(lexicon.id),
@@ -52,7 +51,7 @@ def write_lmf(lexicon: Lexicon) -> bytes:
     for synset in lexicon.synsets:
         if (other := names.setdefault(xml_name(synset.id), synset.id)) != synset.id:
             raise FormatError(f"the ids {other} and {synset.id} would be one id in WN-LMF")
-    identity = _identity(lexicon)
+    identity = lexicon_attributes(lexicon)
     senses, members = _senses(lexicon, identity["id"])
     links = _links(lexicon)
     lines = [f"  <Lexicon{attributes(identity)}>"]
@@ -62,7 +61,7 @@ def write_lmf(lexicon: Lexicon) -> bytes:
         lines += _synset(synset, {"members": " ".join(members[synset.id])}, links[synset.id])
     for gap in lexicon.gaps:
         lines += _synset(gap, {"lexicalized": "false", "note": GAP_NOTE}, [])
-    return _document([*lines, "  </Lexicon>"])
+    return lmf_document([*lines, "  </Lexicon>"])
 
 
 def _senses(lexicon: Lexicon, prefix: str) -> tuple[dict[_Entry, list[str]], dict[str, list[str]]]:
@@ -134,39 +133,3 @@ def _synset(synset: SynsetRecord, more: dict[str, str], links: list[str]) -> lis
     if not children:
         return [f"{tag}/>"]
     return [f"{tag}>", *(f"      {child}" for child in children), "    </Synset>"]
-
-
-def write_extension(
-    base: Lexicon, additions: Sequence[Addition], written_id: Callable[[str], str] = str
-) -> bytes:
-    """`base` need hold no synsets. `written_id` gives a synset's id in the base's WN-LMF."""
-    links: dict[str, list[str]] = {}
-    for addition in additions:
-        # A target must be declared even where its relation has no inverse.
-        links.setdefault(written_id(addition.edge[2]), [])
-        for source, kind, target in both_ways(addition.edge):
-            values = {"relType": kind, "target": written_id(target), **markup.provenance(addition)}
-            line = f"      <SynsetRelation{attributes(values)}/>"
-            links.setdefault(written_id(source), []).append(line)
-    body = []
-    for synset_id, lines in sorted(links.items()):
-        tag = f"    <ExternalSynset{attributes({'id': synset_id})}"
-        body += [f"{tag}>", *lines, "    </ExternalSynset>"] if lines else [f"{tag}/>"]
-
-    identity = _identity(base)
-    base_id = base.id if base.format == "lmf" else identity["id"]
-    # `wn` skips a version that it already has, so other content must mean another version.
-    content = hashlib.sha256("".join(body).encode()).hexdigest()[:8]
-    identity |= {
-        "id": f"{identity['id']}-lexreview",
-        "label": f"{base.label}: accepted relations",
-        "version": f"{base.version}+{content}",
-    }
-    return _document(
-        [
-            f"  <LexiconExtension{attributes(identity)}>",
-            f"    <Extends{attributes({'ref': base_id, 'version': base.version})}/>",
-            *body,
-            "  </LexiconExtension>",
-        ]
-    )

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from lexreview.accounts.models import User
 from lexreview.jobs.models import Job
+from lexreview.wordnets.content import Relation, SearchKey, Synset  # noqa: F401
 
 
 class WordnetQuerySet(models.QuerySet["Wordnet"]):
@@ -78,55 +79,6 @@ class Release(models.Model):
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     published_at = models.DateTimeField(null=True)
-
-
-class Synset(models.Model):
-    release = models.ForeignKey(Release, models.CASCADE, related_name="synsets", db_index=False)
-    key = models.TextField(help_text="The synset's id in the user's file.")
-    pos = models.TextField()
-    ili = models.TextField(blank=True)
-    concept = models.TextField(blank=True, help_text="The ILI, unless this release repeats it.")
-    lemmas = models.JSONField(default=list)
-    roots = models.JSONField(default=list)
-    plurals = models.JSONField(default=list)
-    definitions = models.JSONField(default=list)
-    examples = models.JSONField(default=list)
-    lexfile = models.TextField(blank=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["release", "key"], name="one_synset_per_id")]
-        indexes = [models.Index(fields=["release", "concept"])]
-
-
-class Relation(models.Model):
-    """A relation in the file, in its canonical direction."""
-
-    release = models.ForeignKey(Release, models.CASCADE, related_name="relations")
-    source = models.TextField()
-    type = models.TextField()
-    target = models.TextField()
-    # Repeated from the synsets, so that inheriting needs no join.
-    source_concept = models.TextField(blank=True)
-    target_concept = models.TextField(blank=True)
-
-
-class SearchKey(models.Model):
-    """A folded spelling under which a synset is found."""
-
-    class Kind(models.IntegerChoices):
-        LEMMA = 0
-        FORM = 1
-        LATER_WORD = 2
-        REPEATED_ILI = 3
-
-    release = models.ForeignKey(Release, models.CASCADE, related_name="+", db_index=False)
-    # Bytes sort alike in every database and locale, so a prefix is a plain range.
-    text = models.BinaryField()
-    kind = models.PositiveSmallIntegerField(choices=Kind)
-    synset = models.TextField()
-
-    class Meta:
-        indexes = [models.Index(fields=["release", "text"])]
 
 
 class Role(models.TextChoices):

@@ -19,8 +19,9 @@ from lexreview.errors import Refusal
 from lexreview.exports.exporting import create_export
 from lexreview.formats import validation
 from lexreview.formats.document import Document
+from lexreview.formats.extension_writer import write_extension
 from lexreview.formats.insertion import insert
-from lexreview.formats.lmf_writer import write_extension, write_lmf
+from lexreview.formats.lmf_writer import write_lmf
 from lexreview.formats.reading import read_wordnets
 from lexreview.formats.records import Addition, FormatError
 from lexreview.management.base import migrate_if_needed

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lexreview.formats.extension_writer import write_extension
 from lexreview.formats.extensions import apply_extension, restore_ids
-from lexreview.formats.lmf_writer import write_extension, write_lmf
+from lexreview.formats.lmf_writer import write_lmf
 from lexreview.formats.markup import xml_name
 from lexreview.formats.records import Addition, FormatError, Lexicon, SynsetRecord
 from lexreview.formats.validation import check_extension
