@@ -29,6 +29,15 @@ class ApiToken(models.Model):
     used_at = models.DateTimeField(null=True)
 
 
+class Action(models.Model):
+    """A request that was carried out, by which a repeat of it is known."""
+
+    key = models.CharField(max_length=64, unique=True, help_text="A digest of its user and id.")
+    digest = models.CharField(max_length=64, help_text="Of its content.")
+    answer = models.JSONField(null=True)
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+
+
 class AuditEvent(models.Model):
     """Who did what. An event with no user came from a command or a schedule."""
 

@@ -1,0 +1,97 @@
+"""A request says which action it is. Sent again it does nothing; with other content it says so.
+
+Work of one transaction asks `is_repeat` inside it. Work of several is `claim`ed first, and ends
+with `settle`, which keeps its answer for repeats, or with `release`.
+"""
+
+import hashlib
+import hmac
+import json
+import time
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from lexreview.accounts.models import Action, User
+from lexreview.errors import Conflict
+
+KEPT_FOR = timedelta(days=30)
+PRUNED_AT_ONCE = 1000
+PATIENCE_SECONDS = 30
+POLL_SECONDS = 0.05
+
+
+def is_repeat(user: User, action: UUID, content: object) -> bool:
+    """Record the action, inside the transaction that does its work. Was it done before?"""
+    return _earlier(user, action, content) is not None
+
+
+def was_done(user: User, action: UUID, content: object) -> bool:
+    """As `is_repeat`, but nothing is recorded."""
+    record = _record(user, action).first()
+    if record:
+        _require_same(record, action, content)
+    return record is not None
+
+
+def claim(user: User, action: UUID, content: object) -> Any:
+    """The answer that the action got, once it has one; or None, and the caller does the work."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while earlier := _earlier(user, action, content):
+        if earlier.answer is not None:
+            return earlier.answer
+        if time.monotonic() > deadline:
+            raise Conflict(
+                _("This was sent before, and is under way or was cut off. See whether it was done.")
+            )
+        time.sleep(POLL_SECONDS)
+    return None
+
+
+def settle(user: User, action: UUID, answer: object) -> None:
+    _record(user, action).update(answer=answer)
+
+
+def release(user: User, action: UUID) -> None:
+    """Nothing was done, so the action may be tried again, with any content."""
+    _record(user, action).delete()
+
+
+def prune_actions() -> None:
+    """A verdict holds its action's id too, so its repeat is known however late it comes."""
+    old = Action.objects.filter(at__lt=timezone.now() - KEPT_FOR).values_list("pk", flat=True)
+    if doomed := list(old[:PRUNED_AT_ONCE]):
+        Action.objects.filter(pk__in=doomed).delete()
+
+
+def _earlier(user: User, action: UUID, content: object) -> Action | None:
+    record, is_new = Action.objects.get_or_create(
+        key=_key(user, action), defaults={"digest": _digest(action, content)}
+    )
+    if is_new:
+        return None
+    _require_same(record, action, content)
+    return record
+
+
+def _require_same(record: Action, action: UUID, content: object) -> None:
+    if record.digest != _digest(action, content):
+        raise Conflict(_("This was sent before with other content, which was saved and stands."))
+
+
+def _record(user: User, action: UUID) -> QuerySet[Action]:
+    return Action.objects.filter(key=_key(user, action))
+
+
+def _key(user: User, action: UUID) -> str:
+    return hashlib.sha256(f"{user.pk} {action}".encode()).hexdigest()
+
+
+def _digest(action: UUID, content: object) -> str:
+    """Keyed by the id, which is not stored, so that a password in it cannot be guessed."""
+    text = json.dumps(content, sort_keys=True, default=str)
+    return hmac.new(action.bytes, text.encode(), "sha256").hexdigest()
