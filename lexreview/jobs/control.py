@@ -1,29 +1,26 @@
-"""Starting, cancelling and recovering jobs."""
+"""Starting, retrying and ending jobs."""
 
 import logging
 from collections.abc import Callable
-from datetime import timedelta
 from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from lexreview.accounts.audit import audit
 from lexreview.accounts.models import User
 from lexreview.accounts.people import require_admin
 from lexreview.celery_app import app
 from lexreview.errors import Refusal
-from lexreview.jobs import workspaces
 from lexreview.jobs.broker import connected
 from lexreview.jobs.models import ACTIVE, Job, Queue, State
 
 logger = logging.getLogger(__name__)
 
-STALE_AFTER = timedelta(seconds=30)
-# A tick runs only when its worker is free, so a job that waits this long has lost its message.
-RESEND_AFTER = timedelta(seconds=3)
 MOST_CRASHES = 3
-VANISHED = "The process that ran it was killed, or stopped answering."
+# The audit trail's word for a kind of job, where it is not the kind itself.
+_NOUNS = {"train": "run", "starter": "import"}
 
 
 def create_job(
@@ -34,16 +31,19 @@ def create_job(
     *,
     queue: Queue = Queue.SHORT,
     is_exclusive: bool = False,
+    subject: str = "",
 ) -> Job:
     """Have a worker call `work(context, **arguments)`, which must be safe to run again.
 
     Its return value becomes the job's result. A FOREGROUND job waits for `run_in_foreground`.
+    `subject` names it in the audit trail, should it fail or be cancelled.
     """
     try:
         with transaction.atomic():
             job = Job.objects.create(
                 user=user,
                 kind=kind,
+                subject=subject,
                 work=f"{work.__module__}.{work.__name__}",
                 arguments=arguments or {},
                 queue=queue,
@@ -62,7 +62,7 @@ def send(job: Job) -> None:
         with connected() as broker:
             task, arguments = "lexreview.jobs.tasks.run_job", (job.pk, job.attempt)
             app.send_task(task, arguments, queue=job.queue, connection=broker, retry=False)
-    except Exception as error:  # Each broker has errors of its own; `recover_jobs` sends again.
+    except Exception as error:  # Each broker has errors of its own; a watcher sends again.
         logger.warning("Job %s waits for the broker: %s", job.pk, error)
 
 
@@ -75,14 +75,25 @@ def heartbeat(job: Job) -> bool:
     return job.change(State.RUNNING, heard_at=timezone.now())
 
 
-def fail(job: Job, cause: str) -> None:
-    job.change(State.RUNNING, state=State.FAILED, error=cause, finished_at=timezone.now())
+@transaction.atomic
+def fail(job: Job, cause: str, expected: State = State.RUNNING) -> None:
+    if job.change(expected, state=State.FAILED, error=cause, finished_at=timezone.now()):
+        _audit_end(job.user, job, State.FAILED, cause)
 
 
+@transaction.atomic
 def cancel_job(user: User | None, job: Job) -> None:
-    require_admin(user)
+    """One's own job; anyone's for an admin. One that has ended is left as it is."""
+    if user and not job.is_open_to(user):
+        require_admin(user)
     active = Job.objects.filter(pk=job.pk, state__in=ACTIVE)
-    active.update(state=State.CANCELLED, finished_at=timezone.now())
+    if active.update(state=State.CANCELLED, finished_at=timezone.now()):
+        _audit_end(user, job, State.CANCELLED)
+
+
+def _audit_end(user: User | None, job: Job, state: State, cause: str = "") -> None:
+    noun = _NOUNS.get(job.kind, job.kind)
+    audit(user, f"{noun} {state.value}", job.subject or f"job {job.pk}", cause)
 
 
 def retry(job: Job, crash: str = "") -> None:
@@ -95,20 +106,3 @@ def retry(job: Job, crash: str = "") -> None:
         # With no crash the app is stopping, and its worker must not take the job up again.
         if crash:
             send(job)
-
-
-def recover_jobs(resend_after: timedelta = RESEND_AFTER) -> None:
-    """Retry jobs whose worker has died, and resend messages that may have been lost.
-
-    Of an attempt on another machine, only its silence tells.
-    """
-    now, lives = timezone.now(), workspaces.survey()
-    for job in Job.objects.filter(state=State.RUNNING):
-        if not lives.get((job.pk, job.attempt), job.heard_at >= now - STALE_AFTER):
-            retry(job, VANISHED)
-    waiting = Job.objects.filter(state=State.QUEUED)
-    commands = waiting.filter(queue=Queue.FOREGROUND, created_at__lt=now - STALE_AFTER)
-    commands.update(state=State.FAILED, error=VANISHED, finished_at=now)
-    for job in waiting.filter(heard_at__lt=now - resend_after):
-        job.change(State.QUEUED, heard_at=now)
-        send(job)

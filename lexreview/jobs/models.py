@@ -28,6 +28,7 @@ class Job(models.Model):
     """A piece of long work. This row is the truth; a message carries only its id and attempt."""
 
     kind = models.CharField(max_length=20)
+    subject = models.TextField(blank=True, db_default="", help_text="For the audit trail.")
     work = models.CharField(max_length=200, help_text="The dotted path of the function to call.")
     arguments = models.JSONField(default=dict)
     queue = models.CharField(max_length=10, choices=Queue)
@@ -59,6 +60,10 @@ class Job(models.Model):
     @property
     def is_active(self) -> bool:
         return self.state in ACTIVE
+
+    def is_open_to(self, user: User) -> bool:
+        """Its stages and its error may name files and wordnets."""
+        return user.is_admin or self.user_id == user.pk
 
     def change(self, expected: State, **fields: Any) -> bool:
         """Update the row only while it is still in this attempt and the `expected` state."""

@@ -1,13 +1,13 @@
 """The Celery tasks behind every job."""
 
-from datetime import timedelta
+import threading
 from typing import Any
 
 from celery.signals import worker_ready
 
 from lexreview.celery_app import app
 from lexreview.jobs.broker import prune_delivered_messages
-from lexreview.jobs.control import recover_jobs
+from lexreview.jobs.recovery import Watcher, watch_for_ever
 from lexreview.jobs.running import run_in_subprocess
 
 
@@ -18,11 +18,15 @@ def run_job(job_id: int, attempt: int) -> None:
 
 @app.task
 def tick() -> None:
-    recover_jobs()
     prune_delivered_messages()
 
 
 @worker_ready.connect
 def resume_jobs(**_signal: Any) -> None:
     """The worker before this one may have ended with a job, or a message, in its hands."""
-    recover_jobs(resend_after=timedelta(0))
+    Watcher().recover_jobs(resend_after=0)
+
+
+@worker_ready.connect
+def start_watching(**_signal: Any) -> None:
+    threading.Thread(target=watch_for_ever, daemon=True).start()

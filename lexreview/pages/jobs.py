@@ -1,7 +1,7 @@
 """The progress of a job, as a fragment that refreshes itself."""
 
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
 from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -12,14 +12,23 @@ from lexreview.pages.access import Request, admin_only
 
 @require_GET
 def progress(request: Request, pk: int) -> HttpResponse:
-    """Anyone may watch the stages; when the job ends, the page around it reloads."""
-    job = get_object_or_404(Job.objects.defer("log"), pk=pk)
+    """When the job ends, the page around it reloads."""
+    job = _job_for(request, pk)
     if not job.is_active:
         return HttpResponseClientRefresh()
-    return render(request, "jobs/progress.html", {"job": job})
+    return render(request, "jobs/refresh.html", {"job": job})
 
 
 @require_POST
 def cancel(request: Request, pk: int) -> HttpResponse:
-    cancel_job(admin_only(request), get_object_or_404(Job, pk=pk))
+    cancel_job(request.user, _job_for(request, pk))
     return HttpResponseClientRefresh()
+
+
+def _job_for(request: Request, pk: int) -> Job:
+    job = Job.objects.defer("log").filter(pk=pk).first()
+    if not (job and job.is_open_to(request.user)):
+        admin_only(request)
+    if job is None:
+        raise Http404
+    return job

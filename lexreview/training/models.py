@@ -18,7 +18,7 @@ class Run(models.Model):
     settings = models.JSONField()
     chosen = models.JSONField(default=dict, help_text="The settings that were not the defaults.")
     is_warm = models.BooleanField(default=False, help_text="It started from the live model.")
-    timeline = models.JSONField(default=list, help_text="[stage, Unix time of its start] pairs.")
+    durations = models.JSONField(default=list, help_text="[stage, seconds so far] pairs, in order.")
     snapshot = models.JSONField(default=dict, help_text="The releases and verdicts that it read.")
     files = models.JSONField(default=list, help_text="Its model files' names in the storage.")
     batches = models.ManyToManyField(Batch, related_name="runs")
@@ -27,7 +27,10 @@ class Run(models.Model):
     losses = models.JSONField(default=list)
     notes = models.JSONField(default=list)
     regression = models.TextField(blank=True, help_text="Why it was not published by itself.")
-    published_at = models.DateTimeField(null=True)
+    published_at = models.DateTimeField(null=True, help_text="To show; it orders nothing.")
+    publication = models.PositiveIntegerField(
+        null=True, unique=True, help_text="Counts up with each publishing. The highest is live."
+    )
 
     @property
     def preset(self) -> str:

@@ -1,7 +1,7 @@
 """Which run is live, going back to another, and pruning the rest."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -21,7 +21,7 @@ KEPT_RUNS = 3
 
 def published_runs() -> QuerySet[Run]:
     """The live run first, then those that were live before it."""
-    return Run.objects.exclude(published_at=None).order_by("-published_at")
+    return Run.objects.exclude(publication=None).order_by("-publication")
 
 
 def live_run() -> Run | None:
@@ -45,9 +45,12 @@ def publish_run(user: User | None, run: Run) -> None:
     require_admin(user)
     if obstacle := why_unpublishable(run):
         raise Refusal(obstacle)
+    if run == live_run():
+        return
     publish_batch(user, *run.batches.select_related("wordnet"))
-    run.published_at = timezone.now()
-    run.save(update_fields=["published_at"])
+    last = Run.objects.aggregate(last=Max("publication", default=0))["last"]
+    run.publication, run.published_at = last + 1, timezone.now()
+    run.save(update_fields=["publication", "published_at"])
     audit(user, "run published", f"run {run.pk}")
 
 

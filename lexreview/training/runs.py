@@ -56,9 +56,12 @@ def start_run(
         chosen={name: value for name, value in values.items() if value != defaults[name]},
         is_warm=values["warm_start"] and live_run() is not None,
     )
-    run.job = create_job(user, KIND, train, {"run_id": run.pk}, queue=queue, is_exclusive=True)
+    name = f"run {run.pk}"
+    run.job = create_job(
+        user, KIND, train, {"run_id": run.pk}, queue=queue, is_exclusive=True, subject=name
+    )
     run.save(update_fields=["job"])
-    audit(user, "run started", f"run {run.pk}")
+    audit(user, "run started", name)
     return run
 
 

@@ -1,59 +1,73 @@
-"""How long a run's stages take, and how long it has left."""
+"""How long a run's stages take, and how long it has left. No wall clock is read."""
 
 import time
-from collections import defaultdict
-from itertools import pairwise
 
 from lexreview.jobs.context import JobContext, despite_outage
 from lexreview.jobs.models import State
 from lexreview.training.models import Run
+from lexreview.training.snapshot import imports_now
 from ntnmodel.records import Progress
-from ntnmodel.settings import READING, STAGES
+from ntnmodel.settings import FITTING, READING, STAGES
 
 # Earlier than this, a stage's pace says little.
 TELLING_SHARE = 0.05
+SAVE_EVERY_SECONDS = 2
+_RUNS_COMPARED = 5
 
 
 def timed_progress(context: JobContext, run: Run) -> Progress:
-    """The job's `progress`, which also notes in the run when each stage begins."""
-    run.timeline = []
+    """The job's `progress`, which also notes in the run how long each stage takes."""
+    run.durations = []
+    began = saved = time.monotonic()
 
     def progress(stage: str, share: float) -> None:
+        nonlocal began, saved
         context.progress(stage, share)
-        if not run.timeline or run.timeline[-1][0] != stage:
-            run.timeline.append([stage, time.time()])
-            with despite_outage():
-                run.save(update_fields=["timeline"])
+        now = time.monotonic()
+        if run.durations:
+            run.durations[-1][1] = now - began
+        if not run.durations or run.durations[-1][0] != stage:
+            run.durations.append([stage, 0])
+            began = now
+        elif now - saved < SAVE_EVERY_SECONDS:
+            return
+        saved = now
+        with despite_outage():
+            run.save(update_fields=["durations"])
 
     return progress
 
 
 def seconds_left(run: Run) -> float | None:
-    """None while there is nothing to go by."""
-    if not (run.job and run.job.state == State.RUNNING and run.timeline):
+    """None while there is nothing sound to go by."""
+    if not (run.job and run.job.state == State.RUNNING and run.durations):
         return None
-    stage, began = run.timeline[-1]
-    share, spent = dict(run.job.stages).get(stage, 0), time.time() - began
-    whole = spent / share if share >= TELLING_SHARE else None
-    seen = {name for name, _ in run.timeline}
-    expected = _last_durations(run)
-    if not expected:
-        # Reading is too short a stage to scale the others by.
-        if whole is None or stage == READING or stage not in STAGES:
-            return None
-        expected = {name: weight * whole / STAGES[stage] for name, weight in STAGES.items()}
-    later = sum(seconds for name, seconds in expected.items() if name not in seen)
-    return max((whole or expected.get(stage, 0)) - spent, 0) + later
+    stage, spent = run.durations[-1]
+    share = dict(run.job.stages).get(stage, 0)
+    by_pace = spent / share if share >= TELLING_SHARE else None
+    expected = _durations_of_a_like_run(run) or _by_weight(run, stage, by_pace)
+    if stage not in expected:
+        return None
+    whole = expected[stage] if by_pace is None else by_pace
+    later = list(expected.values())[list(expected).index(stage) + 1 :]
+    return whole - spent + sum(later) if spent <= whole else None
 
 
-def _last_durations(run: Run) -> dict[str, float]:
-    """Those of the last finished run that had the same settings and the same kind of start."""
-    alike = Run.objects.filter(job__state=State.DONE, is_warm=run.is_warm).order_by("-pk")
-    last = alike.select_related("job").defer("metrics", "job__log").first()
-    if not (last and last.job and last.job.finished_at and last.settings == run.settings):
+def _by_weight(run: Run, stage: str, seconds: float | None) -> dict[str, float]:
+    """The weights are a cold run's, and reading is too short a stage to scale the others by."""
+    if run.is_warm or seconds is None or stage == READING or stage not in STAGES:
         return {}
-    durations: dict[str, float] = defaultdict(float)
-    marks = [*last.timeline, ("", last.job.finished_at.timestamp())]
-    for (stage, began), (_, ended) in pairwise(marks):
-        durations[stage] += ended - began
-    return durations
+    return {name: weight * seconds / STAGES[stage] for name, weight in STAGES.items()}
+
+
+def _durations_of_a_like_run(run: Run) -> dict[str, float]:
+    """One on the same releases, with the same settings and the same kind of start."""
+    finished = Run.objects.filter(job__state=State.DONE, is_warm=run.is_warm).order_by("-pk")
+    imports = imports_now()
+    for other in finished.only("settings", "snapshot", "durations")[:_RUNS_COMPARED]:
+        durations = dict(other.durations)
+        # A run that was meant to be warm starts from scratch where the wordnets have changed.
+        fell_back = other.is_warm and FITTING in durations
+        if (other.settings, other.snapshot["imports"]) == (run.settings, imports) and not fell_back:
+            return durations
+    return {}

@@ -56,6 +56,7 @@ def _train_once(context: JobContext, run: Run) -> None:
         progress(PUBLISHING, 0)
         batches = _stage(run, reviewed, outcome.proposals, settings.floor)
         files = store_model(run, context.job.attempt, folder)
+        progress(PUBLISHING, 1)
     with transaction.atomic():
         _confirm(context, snapshot)
         _record(run, snapshot, outcome, files, batches)

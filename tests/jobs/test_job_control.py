@@ -2,18 +2,18 @@ import errno
 import signal
 import sqlite3
 from contextlib import closing
-from datetime import timedelta
 from unittest import mock
 
 import pytest
 from django.db import OperationalError
-from django.utils import timezone
 
+from lexreview.accounts.models import AuditEvent
 from lexreview.errors import Forbidden, Refusal
-from lexreview.jobs import control, running, tasks, workspaces
+from lexreview.jobs import control, recovery, running, tasks, workspaces
 from lexreview.jobs.broker import prepare_broker
 from lexreview.jobs.models import Job, Queue
 from lexreview.jobs.running import execute, run_in_foreground
+from tests.jobs.clock import clock_moved
 
 pytestmark = pytest.mark.django_db
 
@@ -51,8 +51,10 @@ def claimed(work=add, queue=Queue.SHORT, **arguments):
     return job
 
 
-def fall_silent():
-    Job.objects.update(heard_at=timezone.now() - timedelta(minutes=1))
+def watch_a_silent_minute():
+    watcher = recovery.Watcher(clock=iter([0, 60]).__next__)
+    watcher.recover_jobs()
+    watcher.recover_jobs()
 
 
 def test_a_job_records_its_stages_and_result():
@@ -79,15 +81,62 @@ def test_a_job_that_does_not_finish_says_why(work, state, error):
     assert (job.state, job.error.split(":")[0]) == (state, error)
 
 
-def test_only_an_admin_cancels(lexicographer):
+def test_a_job_is_cancelled_only_by_its_owner_or_an_admin(lexicographer, colleague):
+    job = control.create_job(lexicographer, "test", add)
     with pytest.raises(Forbidden):
-        control.cancel_job(lexicographer, claimed())
+        control.cancel_job(colleague, job)
+    control.cancel_job(lexicographer, job)
+    assert Job.objects.get().state == "cancelled"
+
+
+def test_a_job_that_fails_or_is_cancelled_is_in_the_audit_trail_once(admin):
+    execute(failing := claimed(refuse))
+    waiting = control.create_job(None, "import", add, subject="zoo.xml")
+    for job in (failing, waiting, waiting):
+        control.cancel_job(admin, job)
+    events = AuditEvent.objects.exclude(subject="admin").order_by("pk")
+    assert list(events.values_list("user", "action", "subject", "detail")) == [
+        (None, "test failed", f"job {failing.pk}", "the file is empty"),
+        (admin.pk, "import cancelled", "zoo.xml", ""),
+    ]
+
+
+@pytest.mark.parametrize("hours", [-1, 1])
+def test_a_clock_that_jumps_neither_doubles_nor_strands_a_job(sent, hours):
+    beating, dead, waiting = claimed(), claimed(), control.create_job(None, "test", add)
+    watcher = recovery.Watcher(clock=iter([0, 1, 60]).__next__)
+    watcher.recover_jobs()
+    with clock_moved(hours=hours):
+        watcher.recover_jobs()
+        assert sent == []
+        control.heartbeat(beating)
+        watcher.recover_jobs()
+    assert sorted(sent) == [(dead.pk, 2), (waiting.pk, 1)]
+
+
+def test_a_command_waits_out_a_job_of_another_machine_that_has_died(monkeypatch, sent):
+    beating, dead = claimed(), claimed()
+    monkeypatch.setattr(recovery, "STALE_SECONDS", 1e-9)
+    monkeypatch.setattr(recovery.time, "sleep", lambda seconds: control.heartbeat(beating))
+    recovery.recover_without_a_worker()
+    assert sent == [(dead.pk, 2)]
+
+
+def test_a_lexicographer_watches_only_their_own_job(client, lexicographer, admin):
+    own = control.create_job(lexicographer, "sheet", add)
+    other = control.create_job(admin, "import", add)
+    Job.objects.update(state="running", stages=[["Reading private.xml", 0.5]])
+    client.force_login(lexicographer)
+    answers = [client.get(f"/jobs/{job.pk}/").status_code for job in (own, other)]
+    assert answers == [200, 403]
+    assert client.post(f"/jobs/{other.pk}/cancel/").status_code == 403
+    control.cancel_job(lexicographer, own)
+    assert "private.xml" not in client.get("/").text
 
 
 def test_a_silent_job_is_retried_and_its_old_attempt_can_no_longer_finish(sent):
     old = claimed(first=1, second=2)
-    fall_silent()
-    control.recover_jobs()
+    watch_a_silent_minute()
     assert (old.pk, 2) in sent
     assert control.claim(Job.objects.get())
     execute(old)
@@ -98,9 +147,8 @@ def test_a_job_that_keeps_crashing_fails_with_the_cause(sent):
     control.create_job(None, "test", add)
     for _ in range(control.MOST_CRASHES):
         assert control.claim(Job.objects.get())
-        fall_silent()
-        control.recover_jobs()
-    assert Job.objects.get(state="failed").error == control.VANISHED
+        watch_a_silent_minute()
+    assert Job.objects.get(state="failed").error == recovery.VANISHED
 
 
 def test_a_job_interrupted_by_a_stop_waits_for_the_next_start(sent):
@@ -113,10 +161,9 @@ def test_a_job_interrupted_by_a_stop_waits_for_the_next_start(sent):
 
 def test_a_lost_message_is_sent_again(sent):
     job = control.create_job(None, "test", add)
-    control.recover_jobs()
+    recovery.Watcher().recover_jobs()
     assert sent == []
-    fall_silent()
-    control.recover_jobs()
+    watch_a_silent_minute()
     assert sent == [(job.pk, 1)]
 
 
@@ -132,22 +179,20 @@ def test_a_job_whose_worker_died_here_is_retried_at_once_and_its_scratch_files_g
     job = claimed()
     (left := settings.DATA / f"jobs/{job.pk}-1-left").mkdir(parents=True)
     (left / "model").write_bytes(b"half")
-    control.recover_jobs()
+    recovery.Watcher().recover_jobs()
     assert (sent, left.exists()) == ([(job.pk, 2)], False)
 
 
 def test_a_job_that_lives_here_is_left_alone_though_the_machine_slept(sent):
     with workspaces.occupied(claimed()):
-        fall_silent()
-        control.recover_jobs()
+        watch_a_silent_minute()
     assert Job.objects.values_list("state", "attempt").get() == ("running", 1)
 
 
 def test_a_command_killed_before_it_began_does_not_block_the_next():
     control.create_job(None, "test", add, queue=Queue.FOREGROUND, is_exclusive=True)
-    Job.objects.update(created_at=timezone.now() - timedelta(minutes=1))
-    control.recover_jobs()
-    assert Job.objects.get(state="failed").error == control.VANISHED
+    watch_a_silent_minute()
+    assert Job.objects.get(state="failed").error == recovery.VANISHED
 
 
 @pytest.mark.django_db(transaction=True)

@@ -42,6 +42,16 @@ def test_a_running_run_shows_its_stage_log_and_time_left(arabic, as_admin):
     assert as_admin.get(f"/runs/{run.pk}/progress/")["HX-Refresh"] == "true"
 
 
+def test_a_refresh_brings_the_badge_and_leaves_the_cancel_button_alone(arabic, as_admin):
+    run = start_run(None)
+    page = as_admin.get(f"/runs/{run.pk}/").text
+    control.claim(run.job)
+    refresh = as_admin.get(f"/jobs/{run.job_id}/").text
+    assert page.count(f'data-job="{run.job_id}">Waiting') == 2
+    assert f"""outerHTML:[data-job='{run.job_id}']">Running""" in refresh
+    assert ("Cancel" in page, "Cancel" in refresh) == (True, False)
+
+
 def test_a_failed_run_is_plain_to_see_on_its_page_and_the_home_page(arabic, as_admin):
     def fail(progress):
         raise ModelError("The encoder could not be downloaded.")

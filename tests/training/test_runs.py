@@ -1,8 +1,7 @@
-import time
-
 import pytest
 from django.core.files.storage import default_storage
 
+from lexreview.accounts.models import AuditEvent
 from lexreview.errors import Refusal
 from lexreview.jobs.control import cancel_job
 from lexreview.jobs.models import Job
@@ -12,7 +11,7 @@ from lexreview.training.publishing import live_run, publish_run
 from lexreview.training.runs import current_settings, start_run
 from lexreview.training.snapshot import take_snapshot
 from lexreview.training.timing import seconds_left
-from ntnmodel.settings import ENCODING, PROPOSING, STAGES, Settings
+from ntnmodel.settings import ENCODING, FITTING, PROPOSING, READING, STAGES, Settings
 from tests.factories import (
     DOG,
     DOOR,
@@ -25,6 +24,7 @@ from tests.factories import (
     open_edges,
     outcome,
 )
+from tests.jobs.clock import clock_moved
 from tests.training.staged import finish, finished_run
 
 
@@ -82,25 +82,51 @@ def test_only_decided_relations_are_trained_on(arabic, lexicographer, colleague)
     assert [(d.edge, d.accepted) for d in record.decisions] == [(DOG, True), (DOOR, False)]
 
 
-def halfway_through_encoding(seconds):
+def test_runs_follow_each_other_though_the_clock_goes_back(arabic, admin):
+    earlier = [finished_run() for _ in range(4)]
+    with clock_moved(hours=-1):
+        latest = finished_run(rows=QUEUE[:2])
+        assert (live_run(), open_edges(arabic)) == (latest, {DOG, WOLF})
+        assert all(map(default_storage.exists, latest.files))
+    with clock_moved(hours=-2):
+        publish_run(admin, earlier[-1])
+    assert (live_run(), len(open_edges(arabic))) == (earlier[-1], len(QUEUE))
+
+
+def test_a_cancelled_run_is_in_the_audit_trail(arabic, admin):
     run = start_run(None)
-    Job.objects.filter(pk=run.job_id).update(state="running", stages=[[ENCODING, 0.5]])
-    earlier = [[stage, 0] for stage in list(STAGES)[: list(STAGES).index(ENCODING)]]
-    Run.objects.filter(pk=run.pk).update(timeline=[*earlier, [ENCODING, time.time() - seconds]])
+    cancel_job(admin, run.job)
+    assert AuditEvent.objects.get(action="run cancelled").subject == f"run {run.pk}"
+
+
+def halfway_through(stage, seconds):
+    run = start_run(None)
+    Job.objects.filter(pk=run.job_id).update(state="running", stages=[[stage, 0.5]])
+    Run.objects.filter(pk=run.pk).update(durations=[[READING, 1], [stage, seconds]])
     return Run.objects.get(pk=run.pk)
 
 
 def test_a_first_runs_time_left_follows_its_pace_and_the_stages_weights(arabic):
     later = sum(list(STAGES.values())[list(STAGES).index(ENCODING) + 1 :])
     expected = 1000 + 2000 * later / STAGES[ENCODING]
-    assert seconds_left(halfway_through_encoding(1000)) == pytest.approx(expected, rel=0.02)
+    assert seconds_left(halfway_through(ENCODING, 1000)) == pytest.approx(expected)
 
 
-def test_a_later_runs_time_left_follows_the_last_like_it(arabic):
-    last = finished_run(regression="It fell.")
-    end = last.job.finished_at.timestamp()
-    Run.objects.update(timeline=[[ENCODING, end - 9000], [PROPOSING, end - 5000]])
-    assert seconds_left(halfway_through_encoding(1000)) == pytest.approx(6000, rel=0.02)
+def test_stages_that_a_run_has_passed_over_are_not_waited_for(arabic):
+    assert seconds_left(halfway_through(PROPOSING, 60)) == pytest.approx(60)
+
+
+def test_the_first_retrain_is_not_timed_by_the_cold_run(arabic):
+    finished_run()
+    Run.objects.update(durations=[[ENCODING, 4000], [PROPOSING, 5000]])
+    assert seconds_left(halfway_through(ENCODING, 10)) is None
+
+
+@pytest.mark.parametrize(("last_stage", "left"), [(PROPOSING, 6000), (FITTING, None)])
+def test_a_later_retrain_is_timed_by_the_last_that_was_really_warm(arabic, last_stage, left):
+    finished_run(), finished_run()
+    Run.objects.update(durations=[[ENCODING, 4000], [last_stage, 5000]])
+    assert seconds_left(halfway_through(ENCODING, 1000)) == left
 
 
 def test_a_run_starts_again_however_many_releases_arrive_meanwhile(arabic):

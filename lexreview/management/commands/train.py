@@ -3,8 +3,9 @@ from dataclasses import fields, replace
 from typing import Any
 
 from lexreview.errors import Refusal
-from lexreview.jobs.control import cancel_job, recover_jobs
+from lexreview.jobs.control import cancel_job
 from lexreview.jobs.models import Queue, State
+from lexreview.jobs.recovery import recover_without_a_worker
 from lexreview.management.base import LexReviewCommand
 from lexreview.training.runs import active_run, default_settings, start_run
 from lexreview.training.wordfiles import converted
@@ -31,7 +32,7 @@ class Command(LexReviewCommand):
         settings = settings_from(options)
         if options["vectors"]:
             settings = replace(settings, vectors=converted(settings.vectors, self.stdout.write))
-        recover_jobs()
+        recover_without_a_worker()
         waiting = active_run()
         # With no worker up, a queued run would block this one for ever.
         if waiting and waiting.job and waiting.job.state == State.QUEUED:
