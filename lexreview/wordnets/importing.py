@@ -3,6 +3,7 @@
 import uuid
 from dataclasses import asdict
 
+from django.db.models import Max
 from django.utils import timezone
 
 from lexreview.accounts.audit import audit
@@ -25,6 +26,8 @@ def stage_release(user: User | None, plan: Plan, context: JobContext) -> Release
         wordnet=wordnet,
         user=user,
         job=context.job,
+        previous=plan.previous,
+        lexicon_id=lexicon.id,
         version=lexicon.version,
         format=lexicon.format,
         metadata=lexicon.metadata | {"label": lexicon.label, "language": lexicon.language},
@@ -52,8 +55,9 @@ def publish_release(user: User | None, wordnet: Wordnet, release: Release) -> No
     wordnet.release, wordnet.graph_token = release, uuid.uuid4()
     wordnet.label, wordnet.language = release.metadata["label"], release.metadata["language"]
     wordnet.save()
+    release.number = wordnet.releases.aggregate(last=Max("number", default=0))["last"] + 1
     release.published_at = timezone.now()
-    release.save(update_fields=["published_at"])
+    release.save(update_fields=["number", "published_at"])
     audit(user, "import", wordnet.key, f"version {release.version}")
 
 

@@ -21,7 +21,7 @@ class WordnetQuerySet(models.QuerySet["Wordnet"]):
 class Wordnet(models.Model):
     """One lexicon across its releases. Its row is also the lock for its decisions."""
 
-    key = models.TextField(unique=True, help_text="The lexicon's id in the user's file.")
+    key = models.TextField(unique=True, help_text="Its id here, by default that in its file.")
     label = models.TextField()
     language = models.TextField()
     release = models.ForeignKey("Release", models.PROTECT, null=True, related_name="+")
@@ -62,6 +62,11 @@ class Release(models.Model):
     """One import of a wordnet. Its rows never change, and are unseen until it is published."""
 
     wordnet = models.ForeignKey(Wordnet, models.CASCADE, related_name="releases")
+    number = models.PositiveIntegerField(null=True, help_text="Its place among those published.")
+    previous = models.ForeignKey(
+        "self", models.PROTECT, null=True, related_name="+", help_text="The one that it replaced."
+    )
+    lexicon_id = models.TextField(default="", help_text="The lexicon's id in the user's file.")
     version = models.TextField()
     format = models.CharField(max_length=10)
     metadata = models.JSONField(default=dict)
@@ -73,12 +78,67 @@ class Release(models.Model):
     extensions = models.JSONField(default=list, help_text="Each one's id, version, file, checksum.")
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     is_pruned = models.BooleanField(default=False, help_text="Only its report is left.")
+    last_job = models.PositiveBigIntegerField(
+        null=True, help_text="Once it is no longer live: the id of the last job that may read it."
+    )
+    pending = models.JSONField(
+        null=True, help_text="What is left to do since it was published, or gone back from."
+    )
     synset_count = models.PositiveIntegerField()
     relation_count = models.PositiveIntegerField()
     report = models.JSONField(default=dict)
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     published_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["wordnet", "number"], name="one_release_per_number")
+        ]
+
+
+class Difference(models.Model):
+    """One way in which a release differs from the one that it replaced. It outlasts pruning."""
+
+    class Kind(models.TextChoices):
+        SYNSETS_REMOVED = "synsets_removed", _("Synsets removed")
+        SYNSETS_DOUBTFUL = "synsets_doubtful", _("Ids that may name another concept")
+        SYNSETS_ADDED = "synsets_added", _("Synsets added")
+        SYNSETS_RENUMBERED = "synsets_renumbered", _("Synsets renumbered")
+        SYNSETS_REWORDED = "synsets_reworded", _("Synsets with changed lemmas")
+        RELATIONS_REMOVED = "relations_removed", _("Relations removed")
+        RELATIONS_ADDED = "relations_added", _("Relations added")
+
+    release = models.ForeignKey(Release, models.CASCADE, related_name="differences", db_index=False)
+    kind = models.CharField(max_length=20, choices=Kind)
+    before = models.TextField(blank=True)
+    after = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["release", "kind"])]
+
+
+class Question(models.Model):
+    """A lexicon that would replace a wordnet by surprise. Its import waits for the answer."""
+
+    class Answer(models.TextChoices):
+        REPLACE = "replace", _("Replaced")
+        BESIDE = "beside", _("Brought in beside")
+        DISCARD = "discard", _("Discarded")
+        AGAIN = "again", _("Compared again")
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="questions")
+    release = models.ForeignKey(
+        Release, models.CASCADE, related_name="+", help_text="The one that would be replaced."
+    )
+    surprise = models.JSONField(help_text="Why it is asked, and what would go.")
+    answer = models.CharField(max_length=10, choices=Answer, blank=True)
+    key = models.TextField(blank=True, help_text="The id under which it is brought in beside.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["job", "release"], name="one_question_per_release")
+        ]
 
 
 class Role(models.TextChoices):

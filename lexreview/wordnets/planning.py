@@ -140,7 +140,7 @@ def _read(stored: Stored, lexicon_id: str) -> Lexicon:
 
 def read_release(release: Release) -> Lexicon:
     """A release as its stored file has it, without its extensions."""
-    lexicon = _read(originals.original_of(release), release.wordnet.key)
+    lexicon = _read(originals.original_of(release), release.lexicon_id)
     ilis = dict(Synset.objects.filter(release=release).values_list("key", "ili"))
     restore_ids(lexicon, ilis)
     if release.format == "awn":

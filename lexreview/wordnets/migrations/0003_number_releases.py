@@ -1,0 +1,21 @@
+from django.db import migrations
+
+
+def number_releases(apps, schema_editor):
+    """By id: a release was published only over the one that was live before it was written."""
+    releases = apps.get_model("wordnets", "Release").objects
+    counts, latest = {}, {}
+    for pk, key, published_at in releases.order_by("pk").values_list(
+        "pk", "wordnet__key", "published_at"
+    ):
+        release = releases.filter(pk=pk)
+        release.update(lexicon_id=key, previous=latest.get(key))
+        if published_at:
+            counts[key], latest[key] = counts.get(key, 0) + 1, pk
+            release.update(number=counts[key])
+
+
+class Migration(migrations.Migration):
+    dependencies = [("wordnets", "0002_order_releases_and_ask")]
+
+    operations = [migrations.RunPython(number_releases, migrations.RunPython.noop)]
