@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ntnmodel.copying import open_ones, pair_of
+from ntnmodel.definitions import may_join
 from ntnmodel.evidence import Explainer
 from ntnmodel.feedback import Judge
 from ntnmodel.joins import Joins
@@ -123,9 +124,15 @@ class Proposer:
                 yield Proposal(self.lexicon.id, edge, "model", round(offer.confidence, 4), why)
 
     def _edge(self, offer: _Offer) -> Edge:
-        synsets = self.space.synsets
-        kind = "instance_hypernym" if offer.is_instance else self.space.families[offer.family]
-        return canonical(synsets[offer.source].id, kind, synsets[offer.target].id)
+        source, target = self.space.synsets[offer.source], self.space.synsets[offer.target]
+        # The parent may be right even where the rules say that this is no instance.
+        is_instance = (
+            offer.is_instance
+            and may_join("instance_hypernym", source.pos, target.pos)
+            and not self.lexicon.known.children(source.id)
+        )
+        kind = "instance_hypernym" if is_instance else self.space.families[offer.family]
+        return canonical(source.id, kind, target.id)
 
     def _allows(self, edge: Edge) -> bool:
         source, kind, target = edge

@@ -1,15 +1,18 @@
 """The graph rules, shared by import reports, candidate filtering and decisions. No torch here."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 
-from ntnmodel.relations import PARENT_TYPES, Edge, canonical
+from ntnmodel.definitions import ORDERS, Kinds, loop_types, may_join
+from ntnmodel.relations import PARENT_TYPES, Edge
 
-Kinds = tuple[str, ...]
 Links = tuple[tuple[str, str], ...]
 """(type, synset at the other end) pairs."""
+
+_KIND_OF, _INSTANCE_OF = ("hypernym",), ("instance_hypernym",)
 
 
 class Fault(StrEnum):
@@ -18,13 +21,19 @@ class Fault(StrEnum):
     IMPLIED = "implied"
     CYCLE = "cycle"
     PART_OF_SPEECH = "part_of_speech"
+    INSTANCE_PARENT = "instance_parent"
+    """The parent is an instance."""
+    MIXED_PARENTS = "mixed_parents"
+    """The source is both an instance of something and a kind of something."""
+    HAS_CHILDREN = "has_children"
+    """The source has children, and would become an instance."""
 
 
 @dataclass(frozen=True)
 class Violation:
     fault: Fault
     path: tuple[str, ...] = ()
-    """The chain of known relations that implies the relation, or that it would close."""
+    """The chain of known relations that shows the fault."""
 
 
 class Graph:
@@ -105,15 +114,10 @@ def _reach(start: str, step: Callable[[str, Kinds], list[str]], kinds: Kinds) ->
 
 
 def chain_types(kind: str) -> Kinds:
-    """The types whose chains imply `kind` and must not loop; () where it does not chain."""
+    """The types whose chains imply `kind`; () where it does not chain."""
     if kind in PARENT_TYPES:
         return PARENT_TYPES
     return (kind,) if kind == "holo_part" else ()
-
-
-def same_part_of_speech(first: str, second: str) -> bool:
-    """Satellites count as adjectives, and an unstated part of speech matches any."""
-    return len({"a" if pos == "s" else pos for pos in (first, second)} - {"", "u"}) < 2
 
 
 def check(graph: Graph, edge: Edge, source_pos: str, target_pos: str) -> Violation | None:
@@ -123,40 +127,75 @@ def check(graph: Graph, edge: Edge, source_pos: str, target_pos: str) -> Violati
         return Violation(Fault.SELF_LOOP)
     if edge in graph:
         return Violation(Fault.KNOWN)
-    if kind in PARENT_TYPES and not same_part_of_speech(source_pos, target_pos):
+    if not may_join(kind, source_pos, target_pos):
         return Violation(Fault.PART_OF_SPEECH)
     if path := closed_cycle(graph, edge):
         return Violation(Fault.CYCLE, path)
     if path := graph.chain(source, chain_types(kind), target):
         return Violation(Fault.IMPLIED, path)
+    return _check_instances(graph, edge) if kind in PARENT_TYPES else None
+
+
+def _check_instances(graph: Graph, edge: Edge) -> Violation | None:
+    """An instance is a leaf of the hierarchy, and is a kind of nothing."""
+    source, kind, target = edge
+    if classes := graph.parents(target, _INSTANCE_OF):
+        return Violation(Fault.INSTANCE_PARENT, (target, classes[0]))
+    classes = graph.parents(source, _INSTANCE_OF)
+    if kind in _KIND_OF:
+        return Violation(Fault.MIXED_PARENTS, (source, classes[0])) if classes else None
+    if classes:  # It is an instance already, so another class adds nothing to its faults.
+        return None
+    if parents := graph.parents(source):
+        return Violation(Fault.MIXED_PARENTS, (source, parents[0]))
+    if children := graph.children(source):
+        return Violation(Fault.HAS_CHILDREN, (children[0], source))
     return None
 
 
 def closed_cycle(graph: Graph, edge: Edge) -> tuple[str, ...]:
     """The path from the target back to the source that `edge` would close, or ()."""
     source, kind, target = edge
-    if kind.startswith(("holo", "domain_")) and canonical(target, kind, source) in graph:
-        return target, source
-    return graph.chain(target, chain_types(kind), source)
+    return graph.chain(target, loop_types(kind), source)
 
 
-def cycles(graph: Graph) -> list[tuple[str, ...]]:
-    """One closed path for each knot of synsets that are their own ancestors."""
-    links = [(source, target) for source, kind, target in graph if kind in PARENT_TYPES]
+def faulty_relations(edges: Sequence[Edge], pos: Mapping[str, str]) -> Iterator[tuple[Fault, Edge]]:
+    """Those that break a rule where they stand. Loops are left to `cycles`."""
+    instances = {source for source, kind, _ in edges if kind in _INSTANCE_OF}
+    fits = cache(may_join)
+    for edge in edges:
+        source, kind, target = edge
+        if not fits(kind, pos.get(source, ""), pos.get(target, "")):
+            yield Fault.PART_OF_SPEECH, edge
+        if target in instances and kind in PARENT_TYPES:
+            yield Fault.INSTANCE_PARENT, edge
+        if source in instances and kind in _KIND_OF:
+            yield Fault.MIXED_PARENTS, edge
+
+
+def cycles(edges: Iterable[Edge]) -> list[tuple[str, ...]]:
+    """One closed path for each knot of synsets that lead back to themselves."""
+    by_order = defaultdict(list)
+    for edge in edges:
+        by_order[loop_types(edge[1])].append(edge)
+    return [path for kinds in ORDERS for path in _cycles(by_order[kinds], kinds)]
+
+
+def _cycles(edges: list[Edge], kinds: Kinds) -> list[tuple[str, ...]]:
     # Peel off links that no cycle can use. In a sound hierarchy, that is all of them.
     while True:
-        inner = {source for source, _ in links} & {target for _, target in links}
-        kept = [link for link in links if link[0] in inner and link[1] in inner]
-        if len(kept) > 0.9 * len(links) or not kept:
+        inner = {edge[0] for edge in edges} & {edge[2] for edge in edges}
+        kept = [edge for edge in edges if edge[0] in inner and edge[2] in inner]
+        if len(kept) > 0.9 * len(edges) or not kept:
             break
-        links = kept
+        edges = kept
     if not kept:
         return []
     import networkx  # Slow to import, and seldom needed.
 
-    knots = networkx.strongly_connected_components(networkx.DiGraph(kept))
-    starts = sorted(min(knot) for knot in knots if len(knot) > 1)
-    return [graph.chain(start, PARENT_TYPES, start) for start in starts]
+    knots = networkx.strongly_connected_components(networkx.DiGraph([edge[::2] for edge in kept]))
+    graph, starts = Graph(kept), sorted(min(knot) for knot in knots if len(knot) > 1)
+    return [graph.chain(start, kinds, start) for start in starts]
 
 
 def redundant_links(graph: Graph) -> list[Edge]:

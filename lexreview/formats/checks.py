@@ -1,13 +1,20 @@
 """What is untidy in a lexicon. Each finding has a stable code, listed in docs/formats.md."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from lexreview.formats.records import Lexicon, one_line
+from lexreview.formats.records import Lexicon, SynsetRecord, one_line
 from ntnmodel import rules
-from ntnmodel.relations import INVERSE, PARENT_TYPES, TYPES, Edge, canonical
+from ntnmodel.definitions import ORDERS
+from ntnmodel.relations import INVERSE, TYPES, Edge, canonical
 
 Written = tuple[str, str, str, int | None]
 """A relation as the file has it, and its line."""
+
+_FAULTS = {
+    rules.Fault.PART_OF_SPEECH: " joins the parts of speech {source_pos} and {target_pos}",
+    rules.Fault.INSTANCE_PARENT: ": the parent {target} is an instance",
+    rules.Fault.MIXED_PARENTS: ": {source} is an instance, which has no hypernym",
+}
 
 
 def settle_relations(lexicon: Lexicon, written: Iterable[Written], ids: Collection[str]) -> None:
@@ -39,16 +46,34 @@ def settle_relations(lexicon: Lexicon, written: Iterable[Written], ids: Collecti
 
 
 def check_hierarchy(lexicon: Lexicon, lines: Mapping[Edge, int | None]) -> None:
-    pos = {synset.id: synset.pos for synset in lexicon.synsets}
-    parent_links = [edge for edge in lexicon.relations if edge[1] in PARENT_TYPES]
-    for edge in parent_links:
-        below, above = pos.get(edge[0], ""), pos.get(edge[2], "")
-        if below != above and not rules.same_part_of_speech(below, above):
-            message = f"{_words(edge)} joins the parts of speech {below} and {above}"
-            lexicon.report("part_of_speech", message, lines.get(edge))
-    for path in rules.cycles(rules.Graph(parent_links)):
-        places = (lines.get((path[0], kind, path[1])) for kind in PARENT_TYPES)
-        lexicon.report("cycle", " → ".join(path), next(filter(None, places), None))
+    """Report each relation that review would refuse, were it new."""
+    for code, message, edges in _faults(lexicon.relations, lexicon.synsets):
+        lexicon.report(code, message, next(filter(None, map(lines.get, edges)), None))
+
+
+def check_extended(base: Lexicon, extension: Lexicon) -> None:
+    """Report the faults that `base` has with the extension applied, and neither had alone."""
+    added = set(extension.relations)
+    own = [edge for edge in base.relations if edge not in added]
+    alone = (*_faults(own, base.synsets), *_faults(extension.relations, extension.synsets))
+    reported = {message for _, message, _ in alone}
+    for code, message, _ in _faults(base.relations, base.synsets):
+        if message not in reported:
+            base.report(code, f"{extension.id}: {message}")
+
+
+def _faults(
+    edges: Sequence[Edge], synsets: Iterable[SynsetRecord]
+) -> Iterator[tuple[str, str, list[Edge]]]:
+    """Each one's code and message, and the relations on whose line it may be found."""
+    pos = {synset.id: synset.pos for synset in synsets}
+    for fault, edge in rules.faulty_relations(edges, pos):
+        ends = {"source": edge[0], "target": edge[2]}
+        parts = {f"{end}_pos": pos.get(key) or "u" for end, key in ends.items()}
+        yield fault.value, _words(edge) + _FAULTS[fault].format(**ends, **parts), [edge]
+    for path in rules.cycles(edges):
+        first_links = [(path[0], kind, path[1]) for kinds in ORDERS for kind in kinds]
+        yield rules.Fault.CYCLE.value, " → ".join(path), first_links
 
 
 def check_new_cycles(lexicon: Lexicon, cause: str) -> None:

@@ -14,6 +14,12 @@ from ntnmodel.relations import PARENT_TYPES
 Finding = tuple[str, ...]
 """The synsets involved, in the order in which they are linked."""
 
+_CODES = {
+    rules.Fault.PART_OF_SPEECH: "other_part_of_speech",
+    rules.Fault.INSTANCE_PARENT: "instance_parents",
+    rules.Fault.MIXED_PARENTS: "mixed_parents",
+}
+
 
 @dataclass(frozen=True)
 class Check:
@@ -47,19 +53,17 @@ def faults_before_review(
 ) -> dict[str, list[Finding]]:
     graph = load_base_graph(release, reference, is_packed).graph
     pos, repeated = _read_synsets(release)
-    links = [(source, target) for source, kind, target in graph if kind in PARENT_TYPES]
-    placed = {source for source, _ in links}
+    edges = list(graph)
+    placed = {source for source, kind, _ in edges if kind in PARENT_TYPES}
     parentless = [key for key in pos if key not in placed]
+    faulty: dict[str, list[Finding]] = {code: [] for code in _CODES.values()}
+    for fault, edge in rules.faulty_relations(edges, pos):
+        faulty[_CODES[fault]].append(edge[::2])
     return {
         "parentless_nouns": [(key,) for key in parentless if pos[key] == "n"],
         "parentless_verbs": [(key,) for key in parentless if pos[key] == "v"],
-        "cycles": rules.cycles(graph),
-        "other_part_of_speech": [
-            (source, target)
-            for source, target in links
-            if pos[source] != pos[target]
-            and not rules.same_part_of_speech(pos[source], pos[target])
-        ],
+        "cycles": rules.cycles(edges),
+        **faulty,
         "redundant_links": _redundant_links(graph),
         "repeated_ilis": repeated,
     }

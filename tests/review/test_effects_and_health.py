@@ -36,5 +36,7 @@ def test_health_finds_each_fault_and_shows_what_review_changed(lexicographer):
         "parentless_verbs": (1, []),
         "cycles": (1, [("x", "y", "x")]),
         "other_part_of_speech": (1, [("run", "top")]),
+        "instance_parents": (0, []),
+        "mixed_parents": (0, []),
         "redundant_links": (1, [("a", "top")]),
     }
