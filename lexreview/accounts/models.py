@@ -1,10 +1,39 @@
+import unicodedata
+from typing import Any
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+
+def name_key(name: str) -> str:
+    """The same for names that differ only in case, which SQLite knows for ASCII alone."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
 
 
 class User(AbstractUser):
     """People are deactivated, never deleted: their verdicts stay."""
+
+    name_key = models.TextField(  # noqa: DJ001
+        null=True,
+        unique=True,
+        editable=False,
+        help_text="Null for the later of two people who had one name before that was refused.",
+    )
+    deactivations = models.PositiveIntegerField(default=0, editable=False)
+
+    def save(self, *arguments: Any, **options: Any) -> None:
+        if self._state.adding:
+            self.name_key = name_key(self.username)
+        super().save(*arguments, **options)
+
+    def get_session_auth_hash(self) -> str:
+        """A login lasts while this stays the same, so each deactivation ends them all."""
+        of_password = super().get_session_auth_hash()
+        if not self.deactivations:
+            return of_password
+        return salted_hmac(f"deactivation {self.deactivations}", of_password).hexdigest()
 
     @property
     def is_admin(self) -> bool:

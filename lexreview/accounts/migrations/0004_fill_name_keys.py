@@ -1,0 +1,20 @@
+from typing import Any
+
+from django.db import migrations
+
+from lexreview.accounts.models import name_key
+
+
+def fill(apps: Any, _editor: Any) -> None:
+    people = apps.get_model("accounts", "User").objects
+    people.filter(is_active=False).update(deactivations=1)
+    taken = set()
+    for pk, name in list(people.order_by("-is_active", "pk").values_list("pk", "username")):
+        if (key := name_key(name)) not in taken:
+            taken.add(key)
+            people.filter(pk=pk).update(name_key=key)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("accounts", "0003_name_key_and_deactivations")]
+    operations = [migrations.RunPython(fill, migrations.RunPython.noop)]

@@ -1,0 +1,64 @@
+"""What a form sends beside its own fields: which action it is, its page, and what that showed."""
+
+import json
+import uuid
+from typing import Any
+
+from django import template
+from django.http import HttpRequest
+from django.utils.html import format_html_join
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from lexreview.accounts.staleness import Seen
+from lexreview.errors import Refusal
+
+CSRF, ONCE, PAGE, SEEN = "csrfmiddlewaretoken", "once", "from_page", "seen"
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def once(context: template.RequestContext, **seen: Any) -> SafeString:
+    """In every form, in place of `csrf_token`. Any arguments come back from `seen_in`."""
+    fields = {CSRF: context["csrf_token"], ONCE: uuid.uuid4(), PAGE: page_address(context.request)}
+    fields |= {SEEN: json.dumps(seen, default=str)} if seen else {}
+    return format_html_join("", '<input type="hidden" name="{}" value="{}">', fields.items())
+
+
+@register.filter
+def page_address(request: HttpRequest) -> str:
+    """The page that the person is on. After a POST, that is the one which held the form."""
+    if request.method == "POST":
+        address = request.POST.get(PAGE) or request.headers.get("Referer", "")
+    else:
+        address = request.headers.get("HX-Current-URL") or request.get_full_path()
+    is_here = url_has_allowed_host_and_scheme(address, request.headers.get("Host"))
+    return address if is_here and address.isprintable() else "/"
+
+
+def action_of(request: HttpRequest) -> uuid.UUID:
+    """A script that names no action gets a new one each time."""
+    try:
+        return uuid.UUID(request.POST[ONCE]) if request.POST.get(ONCE) else uuid.uuid4()
+    except ValueError:
+        raise _damaged() from None
+
+
+def seen_in(request: HttpRequest) -> Seen:
+    return read_seen(request.POST.get(SEEN))
+
+
+def read_seen(text: str | None) -> Seen:
+    try:
+        seen = json.loads(text or "{}")
+    except (ValueError, RecursionError):
+        raise _damaged() from None
+    if not isinstance(seen, dict):
+        raise _damaged()
+    return seen or None
+
+
+def _damaged() -> Refusal:
+    return Refusal(_("The form's hidden fields are damaged. Open its page again."))
