@@ -19,7 +19,7 @@ PAUSE_SECONDS = 3 * POLL_SECONDS
 _ROWS_PER_INSERT = 50
 
 
-def _chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
+def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
     remaining = iter(items)
     while chunk := list(islice(remaining, size)):
         yield chunk
@@ -30,11 +30,11 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Seque
     quote = connection.ops.quote_name
     name, written = quote(model._meta.db_table), 0
     table = f"{name} ({', '.join(map(quote, columns))})"
-    for chunk in _chunks(rows, CHUNK):
+    for chunk in chunks(rows, CHUNK):
         with transaction.atomic(), connection.wrap_database_errors:
             (_copy if connection.vendor == "postgresql" else _insert)(table, chunk)
         written += len(chunk)
-        _let_others_write()
+        let_others_write()
     if connection.vendor == "postgresql" and written >= CHUNK:
         # Until autovacuum comes by, the planner would take the new batch or release for empty.
         with connection.cursor() as cursor:
@@ -49,7 +49,7 @@ def _copy(table: str, rows: list[Sequence[Any]]) -> None:
 
 def _insert(table: str, rows: list[Sequence[Any]]) -> None:
     marks = f"({', '.join('?' * len(rows[0]))})"
-    for few in _chunks(rows, _ROWS_PER_INSERT):
+    for few in chunks(rows, _ROWS_PER_INSERT):
         sql = f"INSERT INTO {table} VALUES {', '.join([marks] * len(few))}"
         connection.connection.execute(sql, list(chain.from_iterable(few)))
 
@@ -57,9 +57,9 @@ def _insert(table: str, rows: list[Sequence[Any]]) -> None:
 def delete_rows(rows: QuerySet[Any]) -> None:
     """Delete rows that nothing refers to, in short transactions."""
     while rows.model._default_manager.filter(pk__in=rows.values("pk")[:CHUNK]).delete()[0]:
-        _let_others_write()
+        let_others_write()
 
 
-def _let_others_write() -> None:
+def let_others_write() -> None:
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         time.sleep(PAUSE_SECONDS)
