@@ -18,6 +18,8 @@ from ntnmodel.space import OTHER_POS, PARENT, Space
 from ntnmodel.view import View
 
 _GLOSS_TOKENS, _LEMMAS, _PHRASE_TOKENS, _MIN_PART = 32, 6, 4, 4
+_PHRASE_SIGNS = 16
+"""The longest lemma sought where each sign is a token."""
 _OPENING, _TRIGRAMS, _LEAST_CHANCE = 4, 262_139, 0.005
 _ENDINGS = [(1, ""), (2, ""), (3, "y"), (3, ""), (3, "e"), (1, "o"), (1, "a"), (1, "e")]
 """(letters to drop, letters to add): an inflected form is tried with each until it is a lemma."""
@@ -46,6 +48,8 @@ class Dictionary:
 
     def _forms(self, text: str) -> tuple[int, ...]:
         """The word as written, and the first lemma that it could be an inflection of."""
+        if words.ends_unspaced(text):  # A sign less is another word.
+            return (self.numbers[text],) if text in self.numbers else ()
         stems = [text[:-drop] + add for drop, add in _ENDINGS if len(text) - drop >= 3]
         stems += [text.removeprefix(clitic) for clitic in _PROCLITICS if text.startswith(clitic)]
         stem = next((self.numbers[stem] for stem in stems if stem in self.numbers), None)
@@ -56,7 +60,8 @@ class Dictionary:
         for start, text in enumerate(tokens):
             if text in self._openers:
                 found, longer = [], text
-                for end in range(start + 1, min(start + _PHRASE_TOKENS, len(tokens))):
+                longest = _PHRASE_SIGNS if words.ends_unspaced(text) else _PHRASE_TOKENS
+                for end in range(start + 1, min(start + longest, len(tokens))):
                     longer = f"{longer} {tokens[end]}"
                     found += [(start, end + 1, word) for word in self.forms(longer)]
                     if longer not in self._openers:

@@ -68,6 +68,8 @@ class Graph:
 
     def discard(self, edge: Edge) -> None:
         source, kind, target = edge
+        if edge not in self:
+            return
         self._outgoing[source] = tuple(x for x in self.outgoing(source) if x != (kind, target))
         self._incoming[target] = tuple(x for x in self.incoming(target) if x != (kind, source))
 

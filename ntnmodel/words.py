@@ -4,12 +4,29 @@ import re
 import unicodedata
 from functools import lru_cache
 
+import regex
+
 from ntnmodel.records import Synset
 
 _ARABIC_MARKS = re.compile("[\u064b-\u0652\u0670\u0640]")
 _MARKS = re.compile("[\u0300-\u036f\u064b-\u065f\u0670\u0640\u200c-\u200f]")
 _LETTERS = str.maketrans("ٱىةیک_-", "ايهيك  ")
-TOKEN = re.compile(r"\w+|[^\w\s-]")
+_ASCII_TOKEN = re.compile(r"\w+|[^\w\s-]")
+
+# With no spaces to go by, each sign is a token, and the wordnet's lemmas show where words end.
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Yi}\p{Line_Break=Complex_Context}]"
+_KATAKANA = r"[\p{Katakana}ーｰﾞﾟ]"
+_LETTER = rf"[[\p{{L}}\p{{N}}_]--{_UNSPACED}--{_KATAKANA}]"
+_TOKEN = regex.compile(
+    rf"""
+    {_LETTER} (?: {_LETTER} | \p{{M}} | \p{{Join_Control}} (?={_LETTER}) )*
+    | (?: {_KATAKANA} \p{{M}}* )+    # A loanword.
+    | {_UNSPACED} \p{{M}}*
+    | [^\s-]
+    """,
+    regex.VERSION1 | regex.VERBOSE,
+)
+_ENDS_UNSPACED = regex.compile(rf"{_UNSPACED}\p{{M}}*$")
 
 
 def unvowelled(text: str) -> str:
@@ -33,7 +50,12 @@ def tokens(text: str) -> list[str]:
 
 
 def written_tokens(text: str) -> list[str]:
-    return TOKEN.findall(text if text.isascii() else unvowelled(text))
+    return _ASCII_TOKEN.findall(text) if text.isascii() else _TOKEN.findall(unvowelled(text))
+
+
+def ends_unspaced(text: str) -> bool:
+    """Whether its last token is one sign of a script such as Chinese or Thai."""
+    return not text.isascii() and bool(_ENDS_UNSPACED.search(text))
 
 
 @lru_cache(maxsize=2**18)
