@@ -1,8 +1,11 @@
-"""How each relation type is named, asked about and explained."""
+"""How each relation type is asked about and explained."""
 
 from dataclasses import dataclass
 
-from django.utils.translation import gettext, gettext_noop, pgettext_lazy
+from django.utils.translation import gettext, gettext_noop
+
+from lexreview.wordnets.relation_names import COMMON_TYPES, relation_label
+from ntnmodel.relations import TYPES, canonical
 
 
 @dataclass(frozen=True)
@@ -99,36 +102,16 @@ ANY_OTHER = Words(
     "",
 )
 
-_LABELS = {
-    "hypernym": pgettext_lazy("relation", "kind of"),
-    "hyponym": pgettext_lazy("relation", "has kind"),
-    "instance_hypernym": pgettext_lazy("relation", "instance of"),
-    "instance_hyponym": pgettext_lazy("relation", "has instance"),
-    "holo_part": pgettext_lazy("relation", "part of"),
-    "mero_part": pgettext_lazy("relation", "has part"),
-    "holo_member": pgettext_lazy("relation", "member of"),
-    "mero_member": pgettext_lazy("relation", "has member"),
-    "holo_substance": pgettext_lazy("relation", "substance of"),
-    "mero_substance": pgettext_lazy("relation", "made of"),
-    "domain_topic": pgettext_lazy("relation", "in the field"),
-    "has_domain_topic": pgettext_lazy("relation", "field of"),
-    "domain_region": pgettext_lazy("relation", "in the region"),
-    "has_domain_region": pgettext_lazy("relation", "region of"),
-    "similar": pgettext_lazy("relation", "similar to"),
-    "antonym": pgettext_lazy("relation", "opposite of"),
-    "entails": pgettext_lazy("relation", "entails"),
-    "is_entailed_by": pgettext_lazy("relation", "entailed by"),
-    "causes": pgettext_lazy("relation", "causes"),
-    "is_caused_by": pgettext_lazy("relation", "caused by"),
-}
+OFFERED_TYPES = COMMON_TYPES
 
 
-OFFERED_TYPES = tuple(_LABELS)
-
-
-def relation_label(kind: str) -> str:
-    """Types with no plain name keep their WN-LMF one."""
-    return str(_LABELS.get(kind, kind))
+def stored_type_choices() -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+    """Every type that a candidate can have, with its label: the usual ones, and the rest."""
+    rest = sorted({canonical("", kind, "")[1] for kind in TYPES} - WORDS.keys())
+    return (
+        [(kind, relation_label(kind)) for kind in WORDS],
+        [(kind, relation_label(kind)) for kind in rest],
+    )
 
 
 def words_for(kind: str, pos: str) -> Words:

@@ -11,10 +11,10 @@ from django.utils.formats import number_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from lexreview.pages.relation_words import relation_label
 from lexreview.pages.stage_names import stage_name
 from lexreview.wordnets.languages import direction, language_name, short_code
 from lexreview.wordnets.names import Name
+from lexreview.wordnets.relation_names import relation_label
 
 register = template.Library()
 register.filter(direction)

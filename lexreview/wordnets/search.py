@@ -1,47 +1,87 @@
-"""Finding synsets by lemma, root, plural, English word, id or ILI."""
+"""Finding synsets by lemma, root, plural, English word, id, offset or ILI."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from django.db.models import Q
 
 from lexreview.wordnets.folding import fold, spellings, without_vowel_marks
 from lexreview.wordnets.models import SearchKey, Synset, Wordnet
-from lexreview.wordnets.synsets import synsets_of
+from lexreview.wordnets.synsets import fetch_synsets, synsets_of
 
 LONGEST_QUERY = 200
-_KEYS_READ = 200
 
-Rank = tuple[int, int]
-"""Lower is better: how the synset matched, then how much of its word is left over."""
 
-_BY_ID = (0, 0)
-_WHOLE = {
-    SearchKey.Kind.REPEATED_ILI: 0,
-    SearchKey.Kind.LEMMA: 1,
-    SearchKey.Kind.FORM: 3,
-    SearchKey.Kind.LATER_WORD: 5,
+class Hit(NamedTuple):
+    wordnet: Wordnet
+    key: str
+
+
+class _Rank(NamedTuple):
+    """Lower is better."""
+
+    tier: int
+    way: int = 0
+    rest: int = 0
+    """How much of the word is left over."""
+
+
+_NAMED, _WHOLE_WORD, _PREFIX = range(3)
+_WAYS = {
+    SearchKey.Kind.LEMMA.value: 0,
+    SearchKey.Kind.FORM.value: 2,
+    SearchKey.Kind.LATER_WORD.value: 4,
 }
-_PREFIX_PENALTY = 6
+_BY_OFFSET = _Rank(_WHOLE_WORD, 2)
 _ENGLISH_PENALTY = 1
+_OFFSET = re.compile(r"(\d{3,})-?([nvars]?)")
 
 
-def search_synsets(wordnets: Iterable[Wordnet], query: str, limit: int = 30) -> list[Synset]:
-    """The best matches in `wordnets`: ids first, then whole words, then words that begin so."""
+def search(wordnets: Iterable[Wordnet], query: str) -> list[Hit]:
+    """Every match: ids first, then whole words, then words that begin so.
+
+    Within each of these the wordnets take turns, so that a large one crowds out no other.
+    """
     query = query.strip()[:LONGEST_QUERY]
     if not fold(query):
         return []
     wordnets = list(wordnets)
-    references = {w.reference for w in wordnets if w.reference}
-    english = {reference: _by_concept(reference, query, limit) for reference in references}
+    references = {wordnet.reference for wordnet in wordnets if wordnet.reference}
+    own = {wordnet: _own_matches(wordnet, query) for wordnet in {*wordnets, *references}}
+    english = {reference: _by_concept(reference, own[reference]) for reference in references}
     found = []
     for place, wordnet in enumerate(wordnets):
         concepts = english[wordnet.reference] if wordnet.reference else {}
-        found += [
-            ((rank, _spelling_gap(synset, query), wordnet.is_reference, place, synset.key), synset)
-            for rank, synset in _search(wordnet, query, concepts, limit)
-        ]
-    return [synset for _, synset in sorted(found, key=lambda pair: pair[0])[:limit]]
+        ranks = _best([*own[wordnet].items(), *_with_concepts(wordnet, concepts)])
+        turns: Counter[int] = Counter()
+        for key in _in_order(wordnet, ranks, query):
+            rank = ranks[key]
+            turns[rank.tier] += 1
+            found.append((rank.tier, turns[rank.tier], rank, wordnet.is_reference, place, key))
+    return [Hit(wordnets[place], key) for *_order, place, key in sorted(found)]
+
+
+def matching_ids(wordnets: Iterable[Wordnet], query: str) -> list[str]:
+    """The ids of all that `search` finds, best first."""
+    return [hit.key for hit in search(wordnets, query)]
+
+
+def search_synsets(
+    wordnets: Iterable[Wordnet], query: str, limit: int | None = None
+) -> list[Synset]:
+    """The rows of all that `search` finds, or of its best `limit`."""
+    hits = search(wordnets, query)[:limit]
+    rows = {wordnet: fetch_synsets(wordnet, keys) for wordnet, keys in by_wordnet(hits).items()}
+    return [rows[wordnet][key] for wordnet, key in hits]
+
+
+def by_wordnet(hits: Iterable[Hit]) -> dict[Wordnet, list[str]]:
+    keys = defaultdict(list)
+    for wordnet, key in hits:
+        keys[wordnet].append(key)
+    return keys
 
 
 def same_spelling(wordnet: Wordnet, lemmas: Iterable[str]) -> dict[str, set[str]]:
@@ -56,52 +96,80 @@ def same_spelling(wordnet: Wordnet, lemmas: Iterable[str]) -> dict[str, set[str]
     return {lemma: synsets[text] for lemma, text in texts.items()}
 
 
-def _search(
-    wordnet: Wordnet, query: str, concepts: dict[str, Rank], limit: int
-) -> Iterator[tuple[Rank, Synset]]:
-    ranks = _by_word(wordnet, query, limit)
-    ids = (query, f"{wordnet.key}-{query}")
+Match = tuple[str, _Rank]
+
+
+def _best(matches: Iterable[Match]) -> dict[str, _Rank]:
+    ranks: dict[str, _Rank] = {}
+    for key, rank in matches:
+        ranks[key] = min(rank, ranks.get(key, rank))
+    return ranks
+
+
+def _own_matches(wordnet: Wordnet, query: str) -> dict[str, _Rank]:
+    return _best(
+        [*_by_name(wordnet, query), *_by_offset(wordnet, query), *_by_word(wordnet, query)]
+    )
+
+
+def _by_name(wordnet: Wordnet, query: str) -> list[Match]:
     # Each side names the release, or SQLite would use neither index.
     release = Q(release=wordnet.release_id)
-    by_key = release & Q(key__in=[*ranks, *ids])
-    for synset in Synset.objects.filter(
-        by_key | release & Q(concept__in=[*concepts, query.lower()])
-    ):
-        is_named = synset.key in ids or synset.concept == query.lower()
-        ways = (ranks.get(synset.key), concepts.get(synset.concept), _BY_ID if is_named else None)
-        yield min(filter(None, ways)), synset
+    by_key = release & Q(key__in=(query, f"{wordnet.key}-{query}"))
+    named = Synset.objects.filter(by_key | release & Q(concept=query.lower()))
+    return [(key, _Rank(_NAMED)) for key in named.values_list("key", flat=True)]
 
 
-def _by_word(wordnet: Wordnet, query: str, limit: int) -> dict[str, Rank]:
-    ranks: dict[str, Rank] = {}
+def _by_offset(wordnet: Wordnet, query: str) -> list[Match]:
+    """Ids that hold the number, with or without its zeros, and of the part of speech if given."""
+    if not (offset := _OFFSET.fullmatch(query)):
+        return []
+    number, pos = str(int(offset[1])), offset[2]
+    whole = re.compile(rf"(?<!\d)0*{number}(?!\d)")
+    # Only the index is read for this, and not the rows.
+    holding = synsets_of(wordnet).filter(key__contains=number).values_list("key", flat=True)
+    found = synsets_of(wordnet).filter(key__among=filter(whole.search, holding))
+    if pos:
+        found = found.filter(pos__in=("a", "s") if pos in "as" else [pos])
+    return [(key, _BY_OFFSET) for key in found.values_list("key", flat=True)]
+
+
+def _by_word(wordnet: Wordnet, query: str) -> Iterable[Match]:
     for prefix in (spelling.encode() for spelling in spellings(query)):
         keys = SearchKey.objects.filter(
             release=wordnet.release_id, text__gte=prefix, text__lt=prefix + b"\xff"
         )
-        for text, kind, key in keys.order_by("text").values_list("text", "kind", "synset")[
-            :_KEYS_READ
-        ]:
+        for text, kind, key in keys.values_list("text", "kind", "synset"):
             rest = len(text) - len(prefix)
-            rank = (_WHOLE[SearchKey.Kind(kind)] + _PREFIX_PENALTY * bool(rest), rest)
-            ranks[key] = min(rank, ranks.get(key, rank))
-    # All the whole-word matches stay, since their vowel marks may still tell them apart.
-    best = sorted(ranks, key=ranks.__getitem__)
-    return {key: ranks[key] for n, key in enumerate(best) if n < limit or ranks[key] == (1, 0)}
+            if kind in _WAYS:
+                yield key, _Rank(_PREFIX if rest else _WHOLE_WORD, _WAYS[kind], rest)
+            elif not rest:  # An ILI that is repeated, and so is nobody's concept.
+                yield key, _Rank(_NAMED)
 
 
-def _by_concept(reference: Wordnet, query: str, limit: int) -> dict[str, Rank]:
-    ranks = _by_word(reference, query, 3 * limit)
-    rows = synsets_of(reference).filter(key__among=ranks).exclude(concept="")
-    return {
-        concept: (ranks[key][0] + _ENGLISH_PENALTY, ranks[key][1])
-        for key, concept in rows.values_list("key", "concept")
-    }
+def _by_concept(reference: Wordnet, ranks: dict[str, _Rank]) -> dict[str, _Rank]:
+    rows = synsets_of(reference).filter(key__among=ranks).values_list("concept", "key")
+    return {concept: ranks[key] for concept, key in rows if concept} if ranks else {}
 
 
-def _spelling_gap(synset: Synset, query: str) -> tuple[int, int]:
+def _with_concepts(wordnet: Wordnet, concepts: dict[str, _Rank]) -> Iterable[Match]:
+    rows = synsets_of(wordnet).filter(concept__among=concepts).values_list("concept", "key")
+    for concept, key in rows if concepts else ():
+        tier, way, rest = concepts[concept]
+        yield key, _Rank(tier, way + _ENGLISH_PENALTY, rest)
+
+
+def _in_order(wordnet: Wordnet, ranks: dict[str, _Rank], query: str) -> list[str]:
+    whole = [key for key, rank in ranks.items() if rank.tier == _WHOLE_WORD]
+    rows = synsets_of(wordnet).filter(key__among=whole).values_list("key", "lemmas")
+    gaps = {key: _spelling_gap(lemmas, query) for key, lemmas in rows} if whole else {}
+    return sorted(ranks, key=lambda key: (ranks[key], gaps.get(key, ()), key))
+
+
+def _spelling_gap(lemmas: Sequence[str], query: str) -> tuple[int, int]:
     """Among equal matches: as typed, then the same letters; then the synset with fewer lemmas."""
-    if query in synset.lemmas:
-        return 0, len(synset.lemmas)
+    if query in lemmas:
+        return 0, len(lemmas)
     letters = without_vowel_marks(query)
-    is_spelt_so = any(without_vowel_marks(lemma) == letters for lemma in synset.lemmas)
-    return 1 if is_spelt_so else 2, len(synset.lemmas)
+    is_spelt_so = any(without_vowel_marks(lemma) == letters for lemma in lemmas)
+    return 1 if is_spelt_so else 2, len(lemmas)

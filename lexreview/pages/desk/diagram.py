@@ -7,10 +7,10 @@ from functools import cached_property
 
 from django.utils.translation import get_language_bidi, gettext_lazy, pgettext_lazy
 
-from lexreview.pages.relation_words import relation_label
 from lexreview.review.known import Known
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.names import Name, names_of
+from lexreview.wordnets.relation_names import relation_label
 from ntnmodel.relations import PARENT_TYPES, Edge
 
 BASES = {

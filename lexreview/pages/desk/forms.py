@@ -5,13 +5,24 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from lexreview.errors import Refusal
-from lexreview.pages.relation_words import OFFERED_TYPES, WORDS, relation_label
+from lexreview.pages.relation_words import OFFERED_TYPES, stored_type_choices
 from lexreview.review.choices import Answer, MarkKind, Origin, Reason
 from lexreview.review.filters import ANY_PARENT, Filters
 
-PARTS_OF_SPEECH = {"n": _("noun"), "v": _("verb"), "a": _("adjective"), "r": _("adverb")}
+PARTS_OF_SPEECH = {
+    "n": _("noun"),
+    "v": _("verb"),
+    "a": _("adjective"),
+    "r": _("adverb"),
+    "t": _("phrase"),
+    "c": _("conjunction"),
+    "p": _("adposition"),
+    "x": pgettext_lazy("part of speech", "other"),
+    "u": pgettext_lazy("part of speech", "unknown"),
+}
 ANSWERS = [choice for choice in Answer.choices if choice[0] != Answer.RETRACT]
 
 
@@ -40,11 +51,13 @@ def _hidden() -> forms.CharField:
     return forms.CharField(required=False, widget=forms.HiddenInput)
 
 
+def _relation_choices() -> list[Any]:
+    usual, rest = stored_type_choices()
+    return [(ANY_PARENT, _("any parent")), *usual, (_("Other types"), rest)]
+
+
 class FilterForm(forms.Form):
-    relation = _any_of(
-        _("Relation"),
-        lambda: [(ANY_PARENT, _("any parent")), *((kind, relation_label(kind)) for kind in WORDS)],
-    )
+    relation = _any_of(_("Relation"), _relation_choices)
     origin = _any_of(_("Origin"), lambda: Origin.choices)
     pos = _any_of(_("Part of speech"), PARTS_OF_SPEECH.items)
     min = _percentage(_("Confidence from (%)"), _("floor"))
