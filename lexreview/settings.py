@@ -5,6 +5,7 @@ import re
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import dj_database_url
 
@@ -213,7 +214,8 @@ DICTIONARIES = os.environ.get("LEXREVIEW_DICTIONARIES", "")
 # Celery. A job's row is the truth and a message only wakes a worker, so none needs a result.
 
 EMBEDDED_BROKER = DATA / "broker.sqlite3"
-CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or f"sqla+sqlite:///{EMBEDDED_BROKER}"
+EMBEDDED_BROKER_URL = f"sqla+sqlite:///{quote(str(EMBEDDED_BROKER))}"
+CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or EMBEDDED_BROKER_URL
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True

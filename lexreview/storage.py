@@ -3,8 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -12,8 +11,8 @@ from django.core.files.storage import FileSystemStorage
 
 
 @contextmanager
-def _new_file(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
-    with open(path, "xb", opener=partial(os.open, mode=mode)) as file:
+def _new_file(path: Path) -> Iterator[IO[bytes]]:
+    with path.open("xb") as file:
         try:
             yield file
             file.flush()
@@ -24,18 +23,34 @@ def _new_file(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def replacing(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` once it is whole."""
-    target = path.resolve()
-    draft = target.with_name(f".lexreview-{secrets.token_hex(4)}")
+def draft_beside(path: Path, mode: int = 0o666) -> Iterator[Path]:
+    """An empty hidden file. It is removed however the block ends, unless it was put in place."""
+    draft = path.resolve().with_name(f".lexreview-{secrets.token_hex(8)}")
     try:
-        with _new_file(draft, mode) as file:
-            yield file
-        draft.replace(target)
+        draft.touch(mode, exist_ok=False)
+        yield draft
     except OSError as error:
         if error.filename in (None, str(draft)):
             error.filename = str(path)
         raise
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    with draft.open("rb+") as file:
+        os.fsync(file.fileno())
+    draft.replace(path.resolve())
+
+
+@contextmanager
+def replacing(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` once it is whole."""
+    with draft_beside(path, mode) as draft:
+        with draft.open("wb") as file:
+            yield file
+        put_in_place(draft, path)
 
 
 class DurableStorage(FileSystemStorage):

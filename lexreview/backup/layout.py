@@ -5,7 +5,9 @@ has a line of column names, then a JSON array for each row. `files/` mirrors Dja
 """
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 from django.apps import apps
 from django.db.models import Field, Model
@@ -13,6 +15,16 @@ from django.db.models import Field, Model
 FORMAT = 1
 MANIFEST = "manifest.json"
 FILES = "files/"
+TABLES = "tables/"
+
+
+def is_backup(path: Path) -> bool:
+    try:
+        with ZipFile(path) as archive:
+            names = archive.namelist()
+    except (OSError, ValueError, NotImplementedError, BadZipFile):
+        return False
+    return MANIFEST in names and any(name.startswith(TABLES) for name in names)
 
 
 def kept_apps() -> set[str]:
@@ -32,4 +44,4 @@ def columns_of(model: type[Model]) -> dict[str, "Field[Any, Any]"]:
 
 
 def table_member(model: type[Model]) -> str:
-    return f"tables/{model._meta.db_table}.jsonl"
+    return f"{TABLES}{model._meta.db_table}.jsonl"

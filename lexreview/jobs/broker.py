@@ -23,7 +23,7 @@ def connected() -> Iterator[Connection]:
 
 
 def _is_embedded() -> bool:
-    return settings.CELERY_BROKER_URL.endswith(str(settings.EMBEDDED_BROKER))
+    return settings.CELERY_BROKER_URL == settings.EMBEDDED_BROKER_URL
 
 
 def prepare_broker() -> None:
