@@ -1,7 +1,7 @@
 """A request says which action it is. Sent again it does nothing; with other content it says so.
 
 Work of one transaction asks `is_repeat` inside it. Work of several is `claim`ed first, and ends
-with `settle`, which keeps its answer for repeats, or with `release`.
+with `settle`, which keeps its answer for repeats, with `release` or with `fail`.
 """
 
 import hashlib
@@ -14,6 +14,8 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
 from lexreview.accounts.models import Action, User
@@ -21,8 +23,9 @@ from lexreview.errors import Conflict
 
 KEPT_FOR = timedelta(days=30)
 PRUNED_AT_ONCE = 1000
-PATIENCE_SECONDS = 30
+PATIENCE_SECONDS = 20
 POLL_SECONDS = 0.05
+_FAILED = "failed"
 
 
 def is_repeat(user: User, action: UUID, content: object) -> bool:
@@ -42,6 +45,8 @@ def claim(user: User, action: UUID, content: object) -> Any:
     """The answer that the action got, once it has one; or None, and the caller does the work."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while earlier := _earlier(user, action, content):
+        if earlier.answer == _FAILED:
+            raise Conflict(_("This was sent before, and failed. See whether it was done."))
         if earlier.answer is not None:
             return earlier.answer
         if time.monotonic() > deadline:
@@ -59,6 +64,20 @@ def settle(user: User, action: UUID, answer: object) -> None:
 def release(user: User, action: UUID) -> None:
     """Nothing was done, so the action may be tried again, with any content."""
     _record(user, action).delete()
+
+
+def fail(user: User, action: UUID) -> None:
+    """It broke off at an unknown point, so a repeat must not begin it again."""
+    settle(user, action, _FAILED)
+
+
+def secret_of(user: User, action: UUID) -> str:
+    """A recorded action's secret, which a repeat can show again though it is stored nowhere.
+
+    The record's time goes in, so that the id cannot revive a revoked secret once that is pruned.
+    """
+    made = f"{user.pk} {action} {_record(user, action).get().at.timestamp()}"
+    return urlsafe_base64_encode(salted_hmac("secret", made, algorithm="sha256").digest())
 
 
 def prune_actions() -> None:

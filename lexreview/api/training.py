@@ -11,7 +11,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from lexreview.api.base import AdminEndpoint, Number
+from lexreview.api.base import AdminEndpoint, Number, Repeatable, once
 from lexreview.jobs.control import cancel_job
 from lexreview.jobs.models import State
 from lexreview.training import timing
@@ -34,15 +34,17 @@ def _field(option: "Field[Any]") -> serializers.Field:
     return kind(min_value=option.metadata.get("min"), max_value=option.metadata.get("max"), **words)
 
 
-class SettingsSerializer(serializers.Serializer):
+class SettingsSerializer(Repeatable):
     def get_fields(self) -> dict[str, serializers.Field]:
         sentence = "Settings to begin with. Any that are given beside it replace its own."
         preset = serializers.ChoiceField(Preset.choices, required=False, help_text=sentence)
-        return {"preset": preset} | {option.name: _field(option) for option in fields(Settings)}
+        options = {option.name: _field(option) for option in fields(Settings)}
+        return super().get_fields() | {"preset": preset} | options
 
     def validate(self, given: dict[str, Any]) -> dict[str, Settings]:
         if unknown := sorted(self.initial_data.keys() - self.fields.keys()):
             raise serializers.ValidationError(f"There is no setting {unknown[0]!r}.")
+        given.pop("action", None)
         try:
             return {"settings": replace(current_settings(given.pop("preset", "")), **given)}
         except ValueError as error:
@@ -102,6 +104,7 @@ class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, AdminEndpoint):
         return runs.filter(job__state=state) if state else runs
 
     @extend_schema(request=SettingsSerializer, responses={201: RunDetailSerializer})
+    @once
     def create(self, request: Request) -> Response:
         """Start a run; 409 while another is under way. Settings left out stay the live run's."""
         run = start_run(self.user, self.valid(SettingsSerializer)["settings"])
@@ -114,8 +117,9 @@ class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, AdminEndpoint):
         cancel_job(self.user, self.get_object().job)
         return self.retrieve(request)
 
-    @extend_schema(request=None)
+    @extend_schema(request=Repeatable)
     @action(["POST"], detail=True)
+    @once
     def publish(self, request: Request, pk: int) -> Response:
         """Make a run live: one that was held back, or an earlier one."""
         publish_run(self.user, self.get_object())
@@ -156,6 +160,11 @@ class ScheduleSerializer(serializers.ModelSerializer):
         return save_schedule(self.context["request"].user, schedule)
 
 
+class NewScheduleSerializer(Repeatable, ScheduleSerializer):
+    class Meta(ScheduleSerializer.Meta):
+        fields = [*ScheduleSerializer.Meta.fields, "action"]
+
+
 class Schedules(
     mixins.ListModelMixin,
     mixins.CreateModelMixin,
@@ -169,6 +178,11 @@ class Schedules(
     queryset = Schedule.objects.order_by("pk")
     serializer_class = ScheduleSerializer
     http_method_names = ["get", "post", "patch", "delete", "head"]
+
+    @extend_schema(request=NewScheduleSerializer)
+    @once
+    def create(self, request: Request) -> Response:
+        return super().create(request)
 
     def perform_destroy(self, schedule: Schedule) -> None:
         delete_schedule(self.user, schedule)

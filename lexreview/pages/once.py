@@ -12,16 +12,13 @@ from django.contrib import messages
 from django.contrib.messages.storage.base import Message
 from django.http import HttpResponse
 from django.utils.deprecation import MiddlewareMixin
-from django.utils.translation import gettext as _
 
 from lexreview.accounts import repeats
-from lexreview.errors import Conflict, Refusal
+from lexreview.errors import Refusal
 from lexreview.jobs.context import despite_outage
 from lexreview.pages import problems
 from lexreview.pages.sent import CSRF, ONCE, PAGE, action_of
 from lexreview.pages.unsent import Unsent
-
-_FAILED = {"failed": True}
 
 
 class OnceMiddleware(MiddlewareMixin):
@@ -34,8 +31,6 @@ class OnceMiddleware(MiddlewareMixin):
             # Another id than the form's, which a view may record in its own transaction.
             action = uuid.uuid5(action_of(request), "answer")
             answer = repeats.claim(request.user, action, _content(request))
-            if answer == _FAILED:
-                raise Conflict(_("This was sent before, and failed. See whether it was done."))
         except Refusal as refusal:
             unsent = Unsent.of(request).as_new_action()
             return problems.not_done(request, str(refusal), 409, unsent, may_resend=True)
@@ -53,6 +48,8 @@ class OnceMiddleware(MiddlewareMixin):
             with despite_outage():
                 if answer:
                     repeats.settle(user, action, answer)
+                elif response.status_code == 500:
+                    repeats.fail(user, action)
                 else:
                     repeats.release(user, action)
         return response
@@ -71,8 +68,6 @@ def _checksum(upload: Any) -> str:
 
 
 def _answer(request: Any, response: HttpResponse, said: list[Message]) -> dict[str, Any] | None:
-    if response.status_code == 500:
-        return _FAILED
     is_swapped = request.htmx and response.status_code == 200 and "HX-Retarget" not in response
     is_done = is_swapped or response.status_code in (302, 303)
     if not is_done or any(message.level == messages.ERROR for message in said):

@@ -20,8 +20,9 @@ register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
-def once(context: template.RequestContext, **seen: Any) -> SafeString:
-    """In every form, in place of `csrf_token`. Any arguments come back from `seen_in`."""
+def once(context: template.RequestContext, values: Seen = None, **named: Any) -> SafeString:
+    """In every form, in place of `csrf_token`. Any values come back from `seen_in`."""
+    seen = {**(values or {}), **named}
     fields = {CSRF: context["csrf_token"], ONCE: uuid.uuid4(), PAGE: page_address(context.request)}
     fields |= {SEEN: json.dumps(seen, default=str)} if seen else {}
     return format_html_join("", '<input type="hidden" name="{}" value="{}">', fields.items())
