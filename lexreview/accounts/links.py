@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 from datetime import timedelta
+from uuid import UUID
 
 from axes.utils import reset as forget_failed_logins
 from django.db import transaction
@@ -12,7 +13,8 @@ from django.utils.translation import gettext as _
 from lexreview.accounts.audit import audit
 from lexreview.accounts.models import AccessLink, User
 from lexreview.accounts.people import create_user, has_admin, require_admin
-from lexreview.errors import Refusal
+from lexreview.accounts.repeats import is_repeat, secret_of
+from lexreview.errors import Conflict, Refusal
 
 LIFETIME = timedelta(days=7)
 
@@ -22,21 +24,35 @@ def digest(token: str) -> str:
 
 
 @transaction.atomic
-def issue_link(user: User | None) -> str:
+def issue_link(user: User | None, token: str = "") -> str:
     """A new link's token; the person's earlier links stop working."""
-    token = secrets.token_urlsafe(32)
+    token = token or secrets.token_urlsafe(32)
     AccessLink.objects.filter(user=user).delete()
     AccessLink.objects.create(user=user, digest=digest(token), expires_at=timezone.now() + LIFETIME)
     return token
 
 
-def reset_link(actor: User | None, user: User) -> str:
+@transaction.atomic
+def reset_link(actor: User | None, user: User, action: UUID | None = None) -> str:
     """A link for a forgotten password. The old password works until the link is used."""
     require_admin(actor)
     if not user.is_active:
         raise Refusal(_("%(name)s is deactivated.") % {"name": user.username})
-    audit(actor, "password link made", user.username)
-    return issue_link(user)
+    token, is_new = link_token(actor, action, ["link", user.pk])
+    if is_new:
+        audit(actor, "password link made", user.username)
+        issue_link(user, token)
+    return token
+
+
+def link_token(actor: User | None, action: UUID | None, content: object) -> tuple[str, bool]:
+    """The token for the action's link, and whether that is still to be issued."""
+    if actor is None or action is None:
+        return secrets.token_urlsafe(32), True
+    is_new, token = not is_repeat(actor, action, content), secret_of(actor, action)
+    if not is_new and find_link(token) is None:
+        raise Conflict(_("This was sent before, and its link has since been used or replaced."))
+    return token, is_new
 
 
 def find_link(token: str) -> AccessLink | None:
@@ -49,11 +65,17 @@ def find_link(token: str) -> AccessLink | None:
 
 @transaction.atomic
 def redeem_link(link: AccessLink, name: str, password: str) -> User:
-    """Set the password of the link's user, or create the first admin as `name`."""
+    """Set the password of the link's user, or create the first admin as `name`.
+
+    Their tokens go too, since whoever had the old password could have made one.
+    """
     if not AccessLink.objects.filter(pk=link.pk).delete()[0]:
         raise Refusal(_("This link has been used already."))
     user = link.user or create_user(None, name, is_admin=True)
     change_password(user, password)
+    for token in user.tokens.all():
+        audit(user, "token revoked", user.username, token.name)
+    user.tokens.all().delete()
     return user
 
 

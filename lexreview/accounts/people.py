@@ -2,7 +2,7 @@
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils.translation import gettext as _
 
 from lexreview.accounts.audit import audit
@@ -67,11 +67,16 @@ def set_active(actor: User | None, user: User, is_active: bool) -> None:
     audit(actor, "user reactivated" if is_active else "user deactivated", user.username)
 
 
+def lock_standing(user: User) -> None:
+    """The admins are locked too, so that two of them cannot each remove the other."""
+    people = User.objects.filter(Q(is_superuser=True) | Q(pk=user.pk))
+    list(people.order_by("pk").select_for_update(no_key=True))
+
+
 def _change_standing(actor: User | None, user: User, field: str, value: bool) -> bool:
     """Whether it was otherwise before."""
     require_admin(actor)
-    # Locked, so that two admins cannot each remove the other.
-    list(User.objects.filter(is_superuser=True).order_by("pk").select_for_update(no_key=True))
+    lock_standing(user)
     had_admin = has_admin()
     changed = User.objects.filter(pk=user.pk).exclude(**{field: value}).update(**{field: value})
     if had_admin and not has_admin():

@@ -8,16 +8,19 @@ was missed while the app was down would wait for the next day.
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from itertools import count, islice
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from lexreview.accounts.audit import audit
 from lexreview.accounts.models import User
 from lexreview.accounts.people import require_admin
-from lexreview.errors import Refusal
+from lexreview.accounts.staleness import Seen, require_as_seen
+from lexreview.errors import Conflict, Refusal
 from lexreview.jobs.models import State
 from lexreview.review.models import Verdict
 from lexreview.training.models import Run, Schedule, Tick, Trigger
@@ -27,7 +30,14 @@ from lexreview.wordnets.models import Wordnet
 from ntnmodel.settings import Settings, preset_of
 
 
-def save_schedule(user: User | None, schedule: Schedule) -> Schedule:
+def terms_of(schedule: Schedule) -> dict[str, Any]:
+    """What an admin chose for it."""
+    names = "trigger", "weekday", "time_zone", "verdicts", "preset"
+    return {name: getattr(schedule, name) for name in names} | {"at": f"{schedule.at:%H:%M}"}
+
+
+@transaction.atomic
+def save_schedule(user: User | None, schedule: Schedule, seen: Seen = None) -> Schedule:
     """Create, change, pause or resume a schedule. Its next time is counted from now."""
     require_admin(user)
     try:
@@ -35,16 +45,32 @@ def save_schedule(user: User | None, schedule: Schedule) -> Schedule:
     except ValidationError as error:
         raise Refusal(" ".join(error.messages)) from error
     schedule.due_at = next(times_after(schedule, timezone.now()), None)
-    schedule.save()
+    if schedule.pk is None:
+        schedule.save()
+    elif (stored := _locked(schedule, seen)) is None:
+        raise Conflict(_("This schedule was deleted meanwhile."))
+    elif (terms_of(stored), stored.is_enabled) == (terms_of(schedule), schedule.is_enabled):
+        return stored
+    else:
+        schedule.save(update_fields=[*terms_of(schedule), "is_enabled", "due_at"])
     action = "schedule saved" if schedule.is_enabled else "schedule paused"
     audit(user, action, f"schedule {schedule.pk}", schedule.trigger)
     return schedule
 
 
-def delete_schedule(user: User | None, schedule: Schedule) -> None:
+@transaction.atomic
+def delete_schedule(user: User | None, schedule: Schedule, seen: Seen = None) -> None:
     require_admin(user)
-    audit(user, "schedule deleted", f"schedule {schedule.pk}", schedule.trigger)
-    schedule.delete()
+    if stored := _locked(schedule, seen):
+        audit(user, "schedule deleted", f"schedule {stored.pk}", stored.trigger)
+        stored.delete()
+
+
+def _locked(schedule: Schedule, seen: Seen) -> Schedule | None:
+    stored = Schedule.objects.select_for_update().filter(pk=schedule.pk).first()
+    if stored:
+        require_as_seen(seen, terms_of(stored))
+    return stored
 
 
 def times_after(schedule: Schedule, moment: datetime) -> Iterator[datetime]:
@@ -70,10 +96,21 @@ def times_after(schedule: Schedule, moment: datetime) -> Iterator[datetime]:
 
 
 def next_times(schedule: Schedule, how_many: int = 3) -> list[datetime]:
-    if schedule.due_at is None:
+    if (due_at := _due_at(schedule)) is None:
         return []
-    later = times_after(schedule, max(schedule.due_at, timezone.now()))
-    return [schedule.due_at, *islice(later, how_many - 1)]
+    later = times_after(schedule, max(due_at, timezone.now()))
+    return [due_at, *islice(later, how_many - 1)]
+
+
+def _due_at(schedule: Schedule) -> datetime | None:
+    """The stored time, unless the clock has jumped so far back that it would be long in coming.
+
+    After a short jump the time that was just served comes round again, and is passed over.
+    """
+    coming = list(islice(times_after(schedule, timezone.now()), 2))
+    if schedule.due_at and coming and schedule.due_at > coming[1]:
+        return coming[0]
+    return schedule.due_at
 
 
 def new_verdicts(schedule: Schedule) -> int:
@@ -86,7 +123,9 @@ def new_verdicts(schedule: Schedule) -> int:
 
 def tick_schedules() -> None:
     for schedule in Schedule.objects.filter(is_enabled=True).order_by("pk"):
-        if _is_due(schedule):
+        if (due_at := _due_at(schedule)) != schedule.due_at:
+            Schedule.objects.filter(pk=schedule.pk, due_at=schedule.due_at).update(due_at=due_at)
+        elif _is_due(schedule):
             _tick(schedule)
 
 

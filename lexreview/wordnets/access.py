@@ -1,11 +1,15 @@
 """Who may review which wordnet."""
 
+from typing import Any
+
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from lexreview.accounts.audit import audit
 from lexreview.accounts.models import User
-from lexreview.accounts.people import require_admin
+from lexreview.accounts.people import lock_standing, require_admin, set_admin
+from lexreview.accounts.staleness import Seen, require_as_seen
 from lexreview.errors import Forbidden, Refusal
 from lexreview.prepared import prepared
 from lexreview.wordnets.current import live_wordnets
@@ -65,3 +69,27 @@ def set_role(actor: User | None, user: User, wordnet: Wordnet | None, role: Role
     else:
         Membership.objects.update_or_create(user=user, wordnet=wordnet, defaults={"role": role})
     audit(actor, "role changed", user.username, f"{role or 'none'} in {wordnet or 'all wordnets'}")
+
+
+def role_places() -> dict[str, Wordnet | None]:
+    """Where a role can be held, by the name that `roles_of` gives it. None is everywhere."""
+    return {"everywhere": None} | {f"in_{each.pk}": each for each in Wordnet.objects.reviewed()}
+
+
+def roles_of(user: User) -> dict[str, Any]:
+    """`is_admin`, and the role or "" in each place."""
+    held: dict[int | None, str] = dict(user.memberships.values_list("wordnet", "role"))
+    roles = {name: held.get(w.pk if w else None, "") for name, w in role_places().items()}
+    return {"is_admin": User.objects.get(pk=user.pk).is_superuser} | roles
+
+
+@transaction.atomic
+def set_roles(actor: User | None, user: User, wanted: dict[str, Any], seen: Seen = None) -> None:
+    """`wanted` and `seen` are as `roles_of` gives them. What `wanted` leaves out stays."""
+    require_admin(actor)
+    lock_standing(user)
+    held, places = roles_of(user), role_places()
+    require_as_seen(seen, held)
+    for name in (name for name in places if wanted.get(name, held[name]) != held[name]):
+        set_role(actor, user, places[name], Role(wanted[name]) if wanted[name] else None)
+    set_admin(actor, user, wanted.get("is_admin", held["is_admin"]))

@@ -1,4 +1,5 @@
-// What every page needs: CSRF for htmx, failed requests in words, and the theme switch.
+// What every page needs: CSRF for htmx, failed requests in words, one submit for a
+// double click, and the theme switch.
 
 const trouble = document.getElementById("trouble");
 
@@ -41,6 +42,16 @@ document.addEventListener("click", ({ target }) => {
     if (!menu.contains(target)) menu.open = false;
   }
   if (target.closest("[data-theme-switch]")) switchTheme();
+});
+
+// A browser drops the answer to the first of two clicks, and with it any cookie of a new login.
+const DOUBLE_CLICK_MS = 700;
+const sentAt = new WeakMap();
+
+addEventListener("submit", (event) => {
+  if (event.defaultPrevented || event.target.getAttribute("method") !== "post") return;
+  if (event.timeStamp - sentAt.get(event.target) < DOUBLE_CLICK_MS) event.preventDefault();
+  else sentAt.set(event.target, event.timeStamp);
 });
 
 function switchTheme() {

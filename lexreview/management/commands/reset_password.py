@@ -3,6 +3,7 @@ from typing import Any
 
 from lexreview.accounts.links import reset_link
 from lexreview.accounts.models import User
+from lexreview.accounts.people import find_user
 from lexreview.errors import Refusal
 from lexreview.management.base import LexReviewCommand
 from lexreview.serving.address import link_url
@@ -15,7 +16,7 @@ class Command(LexReviewCommand):
         parser.add_argument("name")
 
     def handle(self, name: str, **options: Any) -> None:
-        user = User.objects.filter(username__iexact=name).first()
+        user = find_user(name)
         if user is None:
             admins = User.objects.filter(is_superuser=True).values_list("username", flat=True)
             raise Refusal(f"There is no user named {name}. Admins: {', '.join(admins) or '-'}")

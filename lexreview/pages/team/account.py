@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
@@ -17,6 +17,7 @@ from lexreview.accounts.links import change_password
 from lexreview.accounts.models import ApiToken
 from lexreview.accounts.tokens import create_token, revoke_token
 from lexreview.pages.access import Request
+from lexreview.pages.sent import action_of
 
 
 class TokenForm(forms.Form):
@@ -52,12 +53,16 @@ def new_token(request: Request) -> HttpResponse:
     form = TokenForm(request.POST)
     if not form.is_valid():
         return _render(request, token_form=form)
-    return _render(request, secret=create_token(request.user, form.cleaned_data["name"]))
+    secret = create_token(request.user, form.cleaned_data["name"], action_of(request))
+    return _render(request, secret=secret)
 
 
 @require_POST
 def revoke(request: Request, pk: int) -> HttpResponse:
-    token = get_object_or_404(ApiToken, pk=pk)
+    token = ApiToken.objects.filter(pk=pk).first()
+    if token is None:
+        messages.info(request, gettext("This token has been revoked already."))
+        return redirect("team:account")
     revoke_token(request.user, token)
     is_own = token.user == request.user
     return redirect("team:account") if is_own else redirect("team:person", token.user_id)

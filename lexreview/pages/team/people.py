@@ -5,7 +5,6 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.db import transaction
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -17,11 +16,14 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from lexreview.accounts.links import reset_link
 from lexreview.accounts.models import User
-from lexreview.accounts.people import set_active, set_admin
+from lexreview.accounts.people import set_active
+from lexreview.accounts.staleness import Seen
 from lexreview.errors import Refusal
 from lexreview.pages.access import Request, admin_only
+from lexreview.pages.seen_form import SeenForm
+from lexreview.pages.sent import action_of
 from lexreview.review.models import Verdict
-from lexreview.wordnets.access import set_role
+from lexreview.wordnets.access import role_places, roles_of, set_roles
 from lexreview.wordnets.invitations import ADMIN, invite
 from lexreview.wordnets.languages import language_name
 from lexreview.wordnets.models import Role, Wordnet
@@ -44,7 +46,7 @@ class InvitationForm(forms.Form):
     )
 
 
-class RolesForm(forms.Form):
+class RolesForm(SeenForm):
     is_admin = forms.BooleanField(
         label=_("Admin"),
         help_text=_("Manages people, runs, imports and exports, and adjudicates everywhere."),
@@ -52,27 +54,19 @@ class RolesForm(forms.Form):
     )
 
     def __init__(self, data: Any, person: User) -> None:
-        super().__init__(data, initial={"is_admin": person.is_superuser})
+        super().__init__(data, initial=roles_of(person))
         self.person = person
-        self.places = {f"in_{w.pk}": w for w in Wordnet.objects.reviewed()}
-        held: dict[int | None, str] = dict(person.memberships.values_list("wordnet", "role"))
-        self._add("everywhere", _("All wordnets"), held.get(None))
-        for name, wordnet in self.places.items():
-            self._add(name, f"{language_name(wordnet.language)} ({wordnet})", held.get(wordnet.pk))
+        for name, place in role_places().items():
+            self.fields[name] = forms.ChoiceField(
+                label=f"{language_name(place.language)} ({place})" if place else _("All wordnets"),
+                required=False,
+                choices=[("", _("No role")), *Role.choices],
+            )
 
-    def _add(self, name: str, label: Any, role: str | None) -> None:
-        self.fields[name] = forms.ChoiceField(
-            label=label, required=False, initial=role, choices=[("", _("No role")), *Role.choices]
-        )
-
-    @transaction.atomic
-    def save(self, admin: User) -> None:
-        for name in self.changed_data:
-            value = self.cleaned_data[name]
-            if name == "is_admin":
-                set_admin(admin, self.person, value)
-            else:
-                set_role(admin, self.person, self.places.get(name), Role(value) if value else None)
+    def carry_out(self, user: User, seen: Seen) -> None:
+        # A wordnet that was imported after the page was shown has no field on it.
+        shown = {name: v for name, v in self.cleaned_data.items() if not seen or name in seen}
+        set_roles(user, self.person, shown, seen)
 
 
 @require_http_methods(["GET", "POST"])
@@ -83,7 +77,8 @@ def people(request: Request) -> HttpResponse:
         given = form.cleaned_data
         wordnets = [given["wordnet"]] if given["wordnet"] and given["role"] != ADMIN else []
         try:
-            return _show_link(request, *invite(admin, given["name"], given["role"], wordnets))
+            made = invite(admin, given["name"], given["role"], wordnets, action_of(request))
+            return _show_link(request, *made)
         except Refusal as refusal:
             form.add_error("name", str(refusal))
     counts = dict(Verdict.objects.standing().values_list("user").annotate(Count("pk")))
@@ -96,15 +91,11 @@ def people(request: Request) -> HttpResponse:
 def person(request: Request, pk: int) -> HttpResponse:
     admin, shown = admin_only(request), get_object_or_404(User, pk=pk)
     form = RolesForm(request.POST or None, shown)
-    if form.is_valid():
-        try:
-            form.save(admin)
-            messages.success(request, gettext("Saved."))
-            return _back_to(request, shown)
-        except Refusal as refusal:
-            form.add_error(None, str(refusal))
+    if form.submit(admin):
+        messages.success(request, gettext("Saved."))
+        return _back_to(request, shown)
     context = {"person": shown, "form": form, "tokens": shown.tokens.order_by("pk")}
-    return render(request, "team/person.html", context)
+    return render(request, "team/person.html", context, status=form.status)
 
 
 @require_POST
@@ -123,7 +114,7 @@ def _back_to(request: Request, shown: User) -> HttpResponse:
 @never_cache
 def new_link(request: Request, pk: int) -> HttpResponse:
     admin, shown = admin_only(request), get_object_or_404(User, pk=pk)
-    return _show_link(request, shown, reset_link(admin, shown))
+    return _show_link(request, shown, reset_link(admin, shown, action_of(request)))
 
 
 def _show_link(request: Request, shown: User, token: str) -> HttpResponse:

@@ -10,14 +10,25 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST
 
+from lexreview.accounts.models import User
+from lexreview.accounts.staleness import Seen
 from lexreview.pages.access import Request, admin_only
+from lexreview.pages.seen_form import SeenForm
+from lexreview.pages.sent import seen_in
 from lexreview.serving.health import silent_parts
 from lexreview.training.models import Preset, Schedule, Trigger
-from lexreview.training.schedules import delete_schedule, new_verdicts, next_times, save_schedule
+from lexreview.training.schedules import (
+    delete_schedule,
+    new_verdicts,
+    next_times,
+    save_schedule,
+    terms_of,
+)
 
 
-class ScheduleForm(forms.ModelForm):
+class ScheduleForm(SeenForm, forms.ModelForm):
     minute = forms.IntegerField(label=_("Minutes past the hour"), min_value=0, max_value=59)
+    verdicts = forms.IntegerField(label=_("New verdicts"), min_value=1, max_value=10**6)
     field_order = ["trigger", "weekday", "at", "minute"]
 
     class Meta:
@@ -26,7 +37,8 @@ class ScheduleForm(forms.ModelForm):
         widgets = {"at": forms.TimeInput({"type": "time"}, format="%H:%M")}
 
     def __init__(self, data: Any, instance: Schedule) -> None:
-        super().__init__(data, instance=instance, initial={"minute": instance.at.minute})
+        super().__init__(data, instance=instance, initial=terms_of(instance))
+        self.fields["minute"].initial = instance.at.minute
         # The page hides those that the trigger ignores, and a hidden field must not block it.
         for name in self.fields.keys() - {"trigger"}:
             self.fields[name].required = False
@@ -36,12 +48,18 @@ class ScheduleForm(forms.ModelForm):
         given = {name: v for name, v in self.cleaned_data.items() if v not in (None, "")}
         given.setdefault("preset", "")
         trigger = given.get("trigger")
-        for name in _NEEDED.get(trigger or "", ()):
+        needed = _NEEDED.get(trigger or "", ())
+        for name in set().union(*_NEEDED.values()).difference(needed):
+            self.errors.pop(name, None)
+        for name in needed:
             if name not in given and name not in self.errors:
                 self.add_error(name, self.fields[name].error_messages["required"])
         if trigger == Trigger.HOURLY:
             given["at"] = time(minute=given.get("minute", 0))
         return given
+
+    def carry_out(self, user: User, seen: Seen) -> None:
+        save_schedule(user, self.instance, seen)
 
 
 _NEEDED: dict[str, tuple[str, ...]] = {
@@ -59,26 +77,33 @@ def schedules(request: Request, pk: int | None = None) -> HttpResponse:
     new = Schedule(time_zone=timezone.get_current_timezone_name())
     edited = new if pk is None else get_object_or_404(Schedule, pk=pk)
     form = ScheduleForm(request.POST or None, edited)
-    if form.is_valid():
-        save_schedule(admin, form.instance)
+    if form.submit(admin):
         return redirect("team:schedules")
-    rows = [
-        (each, next_times(each), new_verdicts(each) if each.trigger == Trigger.VERDICTS else None)
-        for each in Schedule.objects.order_by("pk")
-    ]
+    rows = [_card(each) for each in Schedule.objects.order_by("pk")]
     context = {"form": form, "rows": rows, "silent": silent_parts()}
-    return render(request, "team/schedules.html", context)
+    return render(request, "team/schedules.html", context, status=form.status)
+
+
+def _card(schedule: Schedule) -> dict[str, Any]:
+    is_counting = schedule.trigger == Trigger.VERDICTS
+    return {
+        "schedule": schedule,
+        "terms": terms_of(schedule),
+        "times": next_times(schedule),
+        "verdicts": new_verdicts(schedule) if is_counting else None,
+        "zone": timezone.get_current_timezone_name() if is_counting else schedule.time_zone,
+    }
 
 
 @require_POST
 def switch(request: Request, pk: int) -> HttpResponse:
     admin, schedule = admin_only(request), get_object_or_404(Schedule, pk=pk)
     schedule.is_enabled = "resume" in request.POST
-    save_schedule(admin, schedule)
+    save_schedule(admin, schedule, seen_in(request))
     return redirect("team:schedules")
 
 
 @require_POST
 def delete(request: Request, pk: int) -> HttpResponse:
-    delete_schedule(admin_only(request), get_object_or_404(Schedule, pk=pk))
+    delete_schedule(admin_only(request), Schedule(pk=pk), seen_in(request))
     return redirect("team:schedules")
