@@ -114,6 +114,12 @@ def stored_type_choices() -> tuple[list[tuple[str, str]], list[tuple[str, str]]]
     )
 
 
+def seen_label(kind: str, is_incoming: bool, subtype: str = "") -> str:
+    """As one end sees a relation. An incoming one has no name of its own from there."""
+    label = subtype or relation_label(kind)
+    return gettext("reverse of “%(relation)s”") % {"relation": label} if is_incoming else label
+
+
 def words_for(kind: str, pos: str) -> Words:
     return VERB_PARENT if (kind, pos) == ("hypernym", "v") else WORDS.get(kind, ANY_OTHER)
 

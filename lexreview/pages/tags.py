@@ -1,6 +1,7 @@
 """Template filters that every page has."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence, Sized
 from functools import lru_cache
 from html import escape
 from typing import Any
@@ -10,6 +11,7 @@ from django.urls import reverse
 from django.utils.formats import number_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext
 
 from lexreview.pages.stage_names import stage_name
 from lexreview.wordnets.languages import direction, language_name, short_code
@@ -25,6 +27,9 @@ register.filter(stage_name)
 
 # Inside an isolate these could still end it early, or reverse the text.
 _DIRECTION_CONTROLS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
+_FEW = 4
+# A path cannot hold a line break, and browsers and proxies rewrite slashes and lone dots.
+_FITS_A_PATH = re.compile(r"(?!\.\.?$)[^/\\\x00-\x1f]+")
 
 
 @register.filter
@@ -43,6 +48,22 @@ def data(text: Any, language: str = "") -> SafeString:
 def data_list(texts: Iterable[str], language: str) -> SafeString:
     comma = "، " if short_code(language) == "ar" else ", "
     return data(comma.join(texts), language)
+
+
+@register.filter
+def first_few(texts: Sequence[str], language: str) -> SafeString:
+    """As `data_list`, with a count of those that are left out."""
+    shown = data_list(texts[:_FEW], language)
+    return format_html("{} {}", shown, and_more(texts, _FEW)) if len(texts) > _FEW else shown
+
+
+@register.filter
+def and_more(items: Sized, shown: int) -> str:
+    """How many of `items` come after the first `shown`, if any do."""
+    if len(items) <= shown:
+        return ""
+    words = gettext("and %(number)s more") % {"number": count(len(items) - shown)}
+    return format_html('<span class="muted">{}</span>', words)
 
 
 @register.filter
@@ -80,7 +101,9 @@ def synset_url(name: Name) -> str:
 @lru_cache(maxsize=1024)
 def _synset_url(wordnet: str, synset: str) -> str:
     """A card links to the same few synsets again and again."""
-    return reverse("desk:synset", args=(wordnet, synset))
+    if _FITS_A_PATH.fullmatch(synset):
+        return reverse("desk:synset", args=(wordnet, synset))
+    return reverse("desk:synset", args=(wordnet, "-"), query={"id": synset})
 
 
 @register.filter

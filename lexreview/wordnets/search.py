@@ -39,7 +39,7 @@ _ENGLISH_PENALTY = 1
 _OFFSET = re.compile(r"(\d{3,})-?([nvars]?)")
 
 
-def search(wordnets: Iterable[Wordnet], query: str) -> list[Hit]:
+def find_hits(wordnets: Iterable[Wordnet], query: str) -> list[Hit]:
     """Every match: ids first, then whole words, then words that begin so.
 
     Within each of these the wordnets take turns, so that a large one crowds out no other.
@@ -64,15 +64,15 @@ def search(wordnets: Iterable[Wordnet], query: str) -> list[Hit]:
 
 
 def matching_ids(wordnets: Iterable[Wordnet], query: str) -> list[str]:
-    """The ids of all that `search` finds, best first."""
-    return [hit.key for hit in search(wordnets, query)]
+    """The ids of all that `find_hits` gives, best first."""
+    return [hit.key for hit in find_hits(wordnets, query)]
 
 
 def search_synsets(
     wordnets: Iterable[Wordnet], query: str, limit: int | None = None
 ) -> list[Synset]:
-    """The rows of all that `search` finds, or of its best `limit`."""
-    hits = search(wordnets, query)[:limit]
+    """The rows of all that `find_hits` gives, or of its best `limit`."""
+    hits = find_hits(wordnets, query)[:limit]
     rows = {wordnet: fetch_synsets(wordnet, keys) for wordnet, keys in by_wordnet(hits).items()}
     return [rows[wordnet][key] for wordnet, key in hits]
 

@@ -1,6 +1,8 @@
 """The health page."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import starmap, zip_longest
 from typing import Any
 
 from django.http import HttpResponse
@@ -10,9 +12,13 @@ from django.views.decorators.http import require_GET
 
 from lexreview.pages.access import Request, wordnet_to_read
 from lexreview.pages.desk.rows import page_of
-from lexreview.review.health import check_health
+from lexreview.review.health import Finding, check_health
+from lexreview.review.known import known_relations
 from lexreview.wordnets.models import Wordnet
-from lexreview.wordnets.names import names_of
+from lexreview.wordnets.names import Name, names_of
+
+Step = tuple[Name, list[str]]
+"""A synset, and the types of its relations to the next one."""
 
 MISSING_INVERSES = "missing_inverses"
 _TITLES = {
@@ -55,9 +61,19 @@ def health(request: Request, key: str) -> HttpResponse:
     page = page_of(request, chosen.findings)
     context = {"wordnet": wordnet, "lines": lines, "chosen": chosen, "page": page}
     if chosen.code != MISSING_INVERSES:
-        names = names_of(wordnet, (key for finding in page for key in finding))
-        context["paths"] = [[names[key] for key in finding] for finding in page]
+        context["paths"] = _paths(wordnet, page, is_linked=chosen.code != "repeated_ilis")
     return render(request, "desk/health.html", context)
+
+
+def _paths(wordnet: Wordnet, findings: Sequence[Finding], is_linked: bool) -> list[list[Step]]:
+    graph = known_relations(wordnet).graph
+    names = names_of(wordnet, (key for finding in findings for key in finding))
+
+    def step(key: str, following: str | None) -> Step:
+        links = graph.outgoing(key) if is_linked else ()
+        return names[key], [kind for kind, other in links if other == following]
+
+    return [list(starmap(step, zip_longest(finding, finding[1:]))) for finding in findings]
 
 
 def _missing_inverses(wordnet: Wordnet) -> Line:

@@ -14,6 +14,7 @@ from lexreview.wordnets.synsets import fetch_concepts, fetch_synsets
 
 LEMMAS_SHOWN = 5
 EXAMPLES_SHOWN = 2
+NAMESAKES_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Profile:
     """The lemmas, each with its other vowellings; the one that names the synset first."""
     counterparts: list[Counterpart]
     namesakes: list[Name]
+    """The first few of the other synsets that have its spelling."""
+    namesake_count: int
 
     @property
     def language(self) -> str:
@@ -61,7 +64,15 @@ class Profile:
         """(text, language): its own, or else those that come with a borrowed gloss."""
         own, gloss = Counterpart(self.name.wordnet, self.synset), self.gloss
         giver = own if self.synset.examples or gloss is None else gloss
-        return [(text, giver.wordnet.language) for text in giver.synset.examples[:EXAMPLES_SHOWN]]
+        return [(text, giver.wordnet.language) for text in giver.synset.examples]
+
+    @property
+    def shown_examples(self) -> list[tuple[str, str]]:
+        return self.examples[:EXAMPLES_SHOWN]
+
+    @property
+    def folded_examples(self) -> list[tuple[str, str]]:
+        return self.examples[EXAMPLES_SHOWN:]
 
     @property
     def is_gloss_borrowed(self) -> bool:
@@ -72,7 +83,10 @@ def profiles_of(wordnet: Wordnet, keys: Iterable[str]) -> dict[str, Profile]:
     synsets = fetch_synsets(wordnet, keys)
     names = names_of(wordnet, synsets)
     spelt_alike = same_spelling(wordnet, (name.lemma for name in names.values()))
-    names |= names_of(wordnet, set().union(*spelt_alike.values()))
+    namesakes = {key: sorted(spelt_alike[name.lemma] - {key}) for key, name in names.items()}
+    names |= names_of(
+        wordnet, (key for keys in namesakes.values() for key in keys[:NAMESAKES_SHOWN])
+    )
     counterparts = _counterparts(wordnet, synsets.values())
     return {
         key: Profile(
@@ -80,7 +94,8 @@ def profiles_of(wordnet: Wordnet, keys: Iterable[str]) -> dict[str, Profile]:
             synset,
             group_vowellings(synset.lemmas, first=names[key].lemma),
             counterparts[synset.concept],
-            [names[other] for other in sorted(spelt_alike[names[key].lemma] - {key})],
+            [names[other] for other in namesakes[key][:NAMESAKES_SHOWN]],
+            len(namesakes[key]),
         )
         for key, synset in synsets.items()
     }

@@ -1,5 +1,8 @@
 """Search as you type: the search page, and picking a target."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_GET
@@ -7,11 +10,12 @@ from django.views.decorators.vary import vary_on_headers
 
 from lexreview.pages.access import Request, wordnet_for
 from lexreview.pages.desk.profiles import Profile, profiles_of
+from lexreview.pages.desk.rows import page_of
 from lexreview.wordnets.access import visible_wordnets
-from lexreview.wordnets.models import Wordnet
-from lexreview.wordnets.search import search_synsets
+from lexreview.wordnets.search import Hit, by_wordnet, find_hits
 
-_PICKER_RESULTS = 12
+_HITS_PER_PAGE = 30
+_PICKS_PER_PAGE = 12
 
 
 @require_GET
@@ -19,22 +23,27 @@ _PICKER_RESULTS = 12
 def search(request: Request) -> HttpResponse:
     wordnets = list(visible_wordnets(request.user).select_related("reference"))
     query, only = request.GET.get("q", ""), request.GET.get("wordnet", "")
-    searched = [wordnet for wordnet in wordnets if only in ("", wordnet.key)]
-    context = {"q": query, "only": only, "wordnets": wordnets, "hits": _hits(searched, query)}
+    hits = find_hits((wordnet for wordnet in wordnets if only in ("", wordnet.key)), query)
+    page = page_of(request, hits, _HITS_PER_PAGE)
+    context = {
+        "q": query,
+        "only": only,
+        "wordnets": wordnets,
+        "page": page,
+        "hits": _profiles(page),
+        "counts": Counter(hit.wordnet for hit in hits).most_common(),
+    }
     return render(request, "desk/hits.html" if request.htmx else "desk/search.html", context)
 
 
 @require_GET
 def pick(request: Request, key: str) -> HttpResponse:
     wordnet, query = wordnet_for(request, key), request.GET.get("q", "")
-    context = {"q": query, "hits": _hits([wordnet], query, _PICKER_RESULTS)}
+    page = page_of(request, find_hits([wordnet], query), _PICKS_PER_PAGE)
+    context = {"q": query, "page": page, "hits": _profiles(page)}
     return render(request, "desk/picks.html", context | {"verb": request.GET.get("verb", "")})
 
 
-def _hits(wordnets: list[Wordnet], query: str, limit: int = 30) -> list[Profile]:
-    found = search_synsets(wordnets, query, limit)
-    profiles: dict[int, Profile] = {}
-    for wordnet in wordnets:
-        if keys := [synset.key for synset in found if synset.release_id == wordnet.release_id]:
-            profiles |= {p.synset.pk: p for p in profiles_of(wordnet, keys).values()}
-    return [profiles[synset.pk] for synset in found]
+def _profiles(hits: Sequence[Hit]) -> list[Profile]:
+    profiles = {wordnet: profiles_of(wordnet, keys) for wordnet, keys in by_wordnet(hits).items()}
+    return [profiles[wordnet][key] for wordnet, key in hits]
