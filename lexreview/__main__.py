@@ -2,16 +2,24 @@
 
 import os
 import sys
+from contextlib import ExitStack
 
 from django.core.management import execute_from_command_line
 
-from lexreview import lifeline
+from lexreview import lifeline, presence
+from lexreview.errors import Refusal
 
 
 def main() -> None:
     lifeline.exit_with_parent()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lexreview.settings")
-    execute_from_command_line(sys.argv)
+    with ExitStack() as held:
+        try:
+            if sys.argv[1:2] != ["restore"]:
+                held.enter_context(presence.among_others())
+        except (Refusal, OSError) as error:
+            raise SystemExit(str(error)) from None
+        execute_from_command_line(sys.argv)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Writing many rows without making a reviewer's verdict wait."""
 
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -8,13 +7,13 @@ from typing import Any, TypeVar
 from django.db import connection, transaction
 from django.db.models import Model, QuerySet
 
-from lexreview.sqlite.base import POLL_SECONDS
+from lexreview.sqlite.base import DatabaseWrapper
 
 T = TypeVar("T")
 
 CHUNK = 4000
-# SQLite has one write lock and waiting writers poll for it, so leave them a gap.
-PAUSE_SECONDS = 3 * POLL_SECONDS
+# On a site that is never quiet, bulk work must still get on.
+LONGEST_PAUSE_SECONDS = 0.1
 # Several to a statement are much quicker than one.
 _ROWS_PER_INSERT = 50
 
@@ -61,5 +60,7 @@ def delete_rows(rows: QuerySet[Any]) -> None:
 
 
 def let_others_write() -> None:
-    if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        time.sleep(PAUSE_SECONDS)
+    """Between two transactions: SQLite has one write lock, and those who wait for it go first."""
+    database = transaction.get_connection()
+    if isinstance(database, DatabaseWrapper) and not database.in_atomic_block:
+        database.make_way(LONGEST_PAUSE_SECONDS)

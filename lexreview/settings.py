@@ -67,6 +67,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "lexreview.pages.oversized.SizeMiddleware",
     "lexreview.pages.middleware.LoginMiddleware",
     "lexreview.pages.once.OnceMiddleware",
     "lexreview.pages.middleware.RefusalMiddleware",
@@ -214,8 +215,9 @@ DICTIONARIES = os.environ.get("LEXREVIEW_DICTIONARIES", "")
 # Celery. A job's row is the truth and a message only wakes a worker, so none needs a result.
 
 EMBEDDED_BROKER = DATA / "broker.sqlite3"
-EMBEDDED_BROKER_URL = f"sqla+sqlite:///{quote(str(EMBEDDED_BROKER))}"
-CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or EMBEDDED_BROKER_URL
+CELERY_BROKER_URL = (
+    os.environ.get("CELERY_BROKER_URL") or f"sqla+sqlite:///{quote(bytes(EMBEDDED_BROKER))}"
+)
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True

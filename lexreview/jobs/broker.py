@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from urllib.parse import quote
 
 from django.conf import settings
 from kombu import Connection
@@ -23,7 +24,7 @@ def connected() -> Iterator[Connection]:
 
 
 def _is_embedded() -> bool:
-    return settings.CELERY_BROKER_URL == settings.EMBEDDED_BROKER_URL
+    return settings.CELERY_BROKER_URL.endswith(quote(bytes(settings.EMBEDDED_BROKER)))
 
 
 def prepare_broker() -> None:

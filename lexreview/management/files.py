@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import IO
 
 from django.conf import settings
-from django.db import connection
 
 from lexreview.backup.layout import is_backup
 from lexreview.errors import Refusal
 from lexreview.review.release_changes import CHANGES
 from lexreview.review.releases import Imported
 from lexreview.review.sheets import Sheet
+from lexreview.sqlite.damage import database_file
 from lexreview.storage import replacing
 from lexreview.wordnets.access import find_wordnet
 from lexreview.wordnets.models import Release, Wordnet
@@ -35,8 +35,7 @@ def _kept_at(path: Path, is_for_backup: bool) -> str:
         return "that is among the stored files"
     if is_backup(path):
         return "" if is_for_backup else "that is a backup"
-    database = Path(connection.settings_dict["NAME"]).resolve()
-    if connection.vendor == "sqlite" and _belongs_to(path, database):
+    if (database := database_file()) and _belongs_to(path, database):
         return "that is the database"
     if path.is_relative_to(settings.DATA) and (
         path.exists() or _belongs_to(path, settings.EMBEDDED_BROKER)

@@ -33,6 +33,12 @@ def remember(listener: socket.socket) -> str:
     return local
 
 
+def server_name(listener: socket.socket) -> str:
+    """The same after a restart, so that a killed server's pulse is taken over."""
+    host, port = listener.getsockname()[:2]
+    return f"{socket.gethostname()} {host} {port}"
+
+
 def site_url() -> str:
     last = _LAST_ADDRESS.read_text() if _LAST_ADDRESS.exists() else ""
     return settings.SITE_URL or last or f"http://127.0.0.1:{DEFAULT_PORT}"

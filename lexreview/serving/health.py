@@ -7,10 +7,13 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 from django.db import Error, connection
+from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from lexreview.jobs.broker import connected
 from lexreview.serving.models import Part, Pulse
+from lexreview.serving.soundness import is_sound
+from lexreview.sqlite.damage import database_file
 
 PULSE_SECONDS = 10
 SILENT_AFTER = timedelta(seconds=35)
@@ -18,9 +21,9 @@ FAREWELL_SECONDS = 2
 
 
 @contextmanager
-def pulsing(part: Part) -> Iterator[None]:
+def pulsing(part: Part, process: str = "") -> Iterator[None]:
     """Tell the database that this process lives. A thread does it, since a worker may be busy."""
-    process, ended = uuid.uuid4().hex, threading.Event()
+    process, ended = process or uuid.uuid4().hex, threading.Event()
     thread = threading.Thread(target=_pulse_until, args=(part, process, ended), daemon=True)
     thread.start()
     try:
@@ -45,9 +48,14 @@ def _pulse_until(part: Part, process: str, ended: threading.Event) -> None:
     connection.close()
 
 
+def living() -> QuerySet[Pulse]:
+    return Pulse.objects.filter(at__gt=Now() - SILENT_AFTER)
+
+
 def silent_parts() -> list[Part]:
-    alive = set(Pulse.objects.filter(at__gt=Now() - SILENT_AFTER).values_list("part", flat=True))
-    return [part for part in Part if part not in alive]
+    """Of those that work in the background."""
+    alive = set(living().values_list("part", flat=True))
+    return [part for part in Part if part not in alive and part != Part.WEB]
 
 
 def check_health() -> dict[str, bool]:
@@ -55,8 +63,9 @@ def check_health() -> dict[str, bool]:
         silent, has_database = silent_parts(), True
     except Error:
         silent, has_database = list(Part), False
+    file = database_file()
     return {
-        "database": has_database,
+        "database": has_database and (file is None or is_sound(file)),
         "broker": _reaches_broker(),
         "training_worker": Part.TRAINING not in silent,
         "short_worker": Part.SHORT not in silent,

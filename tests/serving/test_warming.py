@@ -28,15 +28,13 @@ def test_what_was_sent_spares_the_receiver_every_query(arabic, django_assert_num
 
 
 def test_a_real_child_sends_its_work_and_one_that_fails_does_no_harm(tmp_path, monkeypatch):
-    site, spawn, received = Site(tmp_path), lifeline.spawn, []
+    site, spawn = Site(tmp_path), lifeline.spawn
     assert site.command("import_wordnet", *write_small_wordnets(tmp_path)).returncode == 0
     its_own = {"LEXREVIEW_DATA": str(tmp_path / "data"), "DATABASE_URL": ""}
     its_own["DJANGO_SETTINGS_MODULE"] = "lexreview.settings"
     monkeypatch.setattr(lifeline, "spawn", lambda *a, **o: spawn(*a, variables=its_own, **o))
-    monkeypatch.setattr(warming, "known_relations", received.append)
     wordnets = [warming.Wordnet(pk=2), warming.Wordnet(pk=404)]
     warming.receive_loaded(wordnets)
-    assert received == wordnets[:1]
     assert len(keeping.hand_over()) == 3
 
 

@@ -16,11 +16,11 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("part", choices=["web", *Part.values])
+        parser.add_argument("part", choices=Part.values)
         parser.add_argument("--socket", type=int, help="The web server's listening descriptor.")
 
     def handle(self, part: str, **options: Any) -> None:
-        if part == "web":
+        if part == Part.WEB:
             from lexreview.serving.web import serve_web
 
             serve_web(socket.socket(fileno=options["socket"]))

@@ -2,6 +2,7 @@ import os
 import socket
 import sys
 from argparse import ArgumentParser
+from contextlib import nullcontext
 from ipaddress import ip_address
 from typing import Any
 
@@ -14,6 +15,8 @@ from lexreview.errors import Refusal
 from lexreview.jobs.broker import prepare_broker
 from lexreview.management.base import LexReviewCommand
 from lexreview.serving import address
+from lexreview.serving.health import pulsing
+from lexreview.serving.models import Part
 from lexreview.serving.supervisor import Supervisor
 from lexreview.training.first_start import begin_first_start
 
@@ -52,7 +55,8 @@ class Command(LexReviewCommand):
         else:
             self.stdout.write(f"LexReview is running: {', '.join(parts)}. Ctrl-C stops it.")
         sys.stdout.flush()
-        supervisor.run()
+        with pulsing(Part.WEB, address.server_name(listener)) if "web" in parts else nullcontext():
+            supervisor.run()
 
     def _announce(self, listener: socket.socket) -> None:
         local = address.remember(listener)

@@ -1,0 +1,44 @@
+"""Copying the write-ahead log into the database, in the web server's background.
+
+SQLite leaves that to whoever commits next. After an import beside a backup, the log holds the
+whole import, and the next to commit is a reviewer.
+"""
+
+import sqlite3
+import threading
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from django.db.backends.signals import connection_created
+
+EVERY_SECONDS = 1
+LONG_LOG_PAGES = 4000
+_PATIENCE_SECONDS = 0.05
+
+
+def checkpoint_in_background(database: Path) -> None:
+    connection_created.connect(_leave_checkpoints)
+    threading.Thread(target=_checkpoint_for_ever, args=[database], daemon=True).start()
+
+
+def _leave_checkpoints(connection: Any, **_: Any) -> None:
+    connection.connection.execute("PRAGMA wal_autocheckpoint = 0")
+
+
+def _checkpoint_for_ever(database: Path) -> None:
+    while True:
+        time.sleep(EVERY_SECONDS)
+        with suppress(sqlite3.Error):
+            checkpoint(database)
+
+
+def checkpoint(database: Path) -> None:
+    address = f"{database.absolute().as_uri()}?mode=rw"
+    with closing(sqlite3.connect(address, uri=True, timeout=_PATIENCE_SECONDS)) as own:
+        _, logged, copied = own.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+        # Under constant writing the log never starts anew, unless writers wait for its last pages.
+        if copied == logged > LONG_LOG_PAGES:
+            own.execute("PRAGMA wal_checkpoint(PASSIVE)")
+            own.execute("PRAGMA wal_checkpoint(RESTART)")
