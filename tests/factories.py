@@ -79,7 +79,7 @@ def load(key, language, synsets, relations=(), version="1"):
     lexicon = Lexicon(key, f"Test {key}", language, version, "tab", synsets=list(synsets))
     lexicon.relations = list(relations)
     lexicon.digest = hashlib.sha256(repr(lexicon).encode()).hexdigest()
-    import_lexicons(None, [lexicon], running_job())
+    import_lexicons(None, [lexicon], running_job(), replace=True)
     return find_wordnet(key)
 
 

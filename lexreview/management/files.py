@@ -1,7 +1,6 @@
 """What the commands that read and write files share."""
 
 from argparse import ArgumentParser
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,15 +10,11 @@ from django.conf import settings
 
 from lexreview.backup.layout import is_backup
 from lexreview.errors import Refusal
-from lexreview.review.release_changes import CHANGES
-from lexreview.review.releases import Imported
 from lexreview.review.sheets import Sheet
 from lexreview.sqlite.damage import database_file
 from lexreview.storage import replacing
 from lexreview.wordnets.access import find_wordnet
-from lexreview.wordnets.models import Release, Wordnet
-
-SHOWN_PER_CODE = 3
+from lexreview.wordnets.models import Wordnet
 
 
 def check_output(path: Path, *, is_for_backup: bool = False) -> None:
@@ -74,35 +69,3 @@ def chosen_wordnets(key: str | None) -> list[Wordnet]:
 
 def write_sheet_file(path: Path, sheet: Sheet) -> None:
     write_file(path, sheet.as_bytes("xlsx" if path.suffix.lower() == ".xlsx" else "csv"))
-
-
-def import_report(imported: Imported) -> Iterator[str]:
-    for release in Release.objects.filter(pk__in=imported["releases"]).order_by("pk"):
-        yield from _release_report(release)
-    for key in imported["unchanged"]:
-        yield f"{key}: already imported; nothing changed."
-    for sentence in imported["skipped"]:
-        yield f"Skipped {sentence}."
-
-
-def _release_report(release: Release) -> Iterator[str]:
-    report = release.report
-    extensions = "".join(f" + {extension['id']}" for extension in release.extensions)
-    yield (
-        f"{release.wordnet.key}:{release.version}{extensions}: "
-        f"{release.synset_count:,} synsets, {release.relation_count:,} relations."
-    )
-    for code, count in report["counts"].items():
-        yield f"  {code}: {count:,}"
-        for finding in [f for f in report["findings"] if f["code"] == code][:SHOWN_PER_CODE]:
-            place = f"line {finding['line']}: " if finding["line"] else ""
-            yield f"    {place}{finding['message']}"
-    if changes := report.get("file_changes"):
-        names = ("synsets_added", "synsets_removed", "relations_added", "relations_removed")
-        told = (f"{changes[name]:,} {name.replace('_', ' ')}" for name in names)
-        yield f"  Since the last release: {', '.join(told)}."
-    decisions = report.get("decisions", [])
-    for kind, count in Counter(change["kind"] for change in decisions).items():
-        yield f"  {CHANGES[kind]}: {count:,}"
-        for change in [change for change in decisions if change["kind"] == kind][:20]:
-            yield f"    {' '.join(change['edge'])}"

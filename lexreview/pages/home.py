@@ -7,12 +7,16 @@ from django.views.decorators.http import require_GET
 
 from lexreview.jobs.models import ACTIVE, Job, State
 from lexreview.pages.access import Request
+from lexreview.pages.files.imports import offered_for_review
 from lexreview.review.assignments import assignments_of
 from lexreview.review.progress import pace_of, queue_state
-from lexreview.training import first_start
+from lexreview.training import after_import, first_start, runs
 from lexreview.training.models import Run
+from lexreview.training.questions import open_questions
 from lexreview.wordnets.access import visible_wordnets
 from lexreview.wordnets.models import Wordnet
+
+_BEFORE_A_RUN = (after_import.KIND, first_start.KIND, runs.KIND)
 
 
 @require_GET
@@ -21,13 +25,20 @@ def home(request: Request) -> HttpResponse:
     wordnets = list(visible_wordnets(request.user).select_related("release", "reference"))
     has_wordnets = Wordnet.objects.live().exists()
     starter = Job.objects.filter(kind=first_start.KIND).order_by("-pk").first()
+    is_admin = request.user.is_admin
+    active = list(Job.objects.filter(state__in=ACTIVE).defer("log").order_by("pk"))
+    jobs = [job for job in active if job.is_open_to(request.user)]
     context = {
         "queues": [queue_state(wordnet) for wordnet in wordnets if not wordnet.is_reference],
         "references": [wordnet for wordnet in wordnets if wordnet.is_reference],
         "has_wordnets": has_wordnets,
-        "jobs": Job.objects.filter(state__in=ACTIVE).defer("log").order_by("pk"),
-        "starter_error": starter.error if starter and not has_wordnets else "",
-        "last_run": _last_run() if request.user.is_admin else None,
+        "offered": offered_for_review(wordnets) if is_admin else [],
+        "has_questions": is_admin and open_questions().exists(),
+        "jobs": jobs,
+        "is_busy": len(active) > len(jobs),
+        "is_loading_or_training": any(job.kind in _BEFORE_A_RUN for job in active),
+        "starter_error": starter.error if is_admin and starter and not has_wordnets else "",
+        "last_run": _last_run() if is_admin else None,
         "assignments": assignments_of(request.user),
         "pace": pace_of(request.user),
     }

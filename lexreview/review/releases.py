@@ -1,9 +1,8 @@
-"""Importing releases, and what a new one means for the verdicts already given."""
+"""Importing releases. One that would destroy by surprise is refused until somebody says yes."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from django.utils.translation import gettext as _
 
@@ -13,14 +12,17 @@ from lexreview.errors import Refusal
 from lexreview.formats.memory import collector_paused
 from lexreview.formats.records import Lexicon
 from lexreview.jobs.context import JobContext
-from lexreview.review import release_changes
-from lexreview.review.decisions import recompute_decisions
-from lexreview.review.locking import locked
-from lexreview.wordnets.importing import publish_release, stage_release
-from lexreview.wordnets.models import Release, Wordnet
-from lexreview.wordnets.planning import Plan, plan_import
-from lexreview.wordnets.pruning import prune_releases
+from lexreview.review.choices import Outcome
+from lexreview.review.models import Decision
+from lexreview.review.switching import Switch, clear_away, finish_switches, switch_releases
+from lexreview.wordnets.comparing import Comparison, compare, write_differences
+from lexreview.wordnets.destinations import base_id, check_key
+from lexreview.wordnets.importing import stage_release
+from lexreview.wordnets.models import Release
+from lexreview.wordnets.planning import Plan, is_current, live_releases, plan_import
 from lexreview.wordnets.sources import read_files
+from lexreview.wordnets.succession import Succession, succession
+from lexreview.wordnets.surprises import Surprise, Unconfirmed, describe_surprise, reasons_to_ask
 
 
 class Imported(TypedDict):
@@ -33,57 +35,102 @@ class Imported(TypedDict):
 
 @collector_paused()
 def import_files(
-    user: User | None, files: Sequence[tuple[Path, str]], context: JobContext
+    user: User | None, files: Sequence[tuple[Path, str]], context: JobContext, **choices: Any
 ) -> Imported:
-    """Import (path, name to show) pairs: all of them or, if one is refused, none."""
+    """Import (path, name to show) pairs, with the `choices` of `import_lexicons`."""
     require_admin(user)
-    return import_lexicons(user, read_files(files, context.progress), context)
+    return import_lexicons(user, read_files(files, context.progress), context, **choices)
 
 
 @collector_paused()
 def import_lexicons(
-    user: User | None, lexicons: Sequence[Lexicon], context: JobContext
+    user: User | None,
+    lexicons: Sequence[Lexicon],
+    context: JobContext,
+    *,
+    replace: bool = False,
+    consents: Collection[str] = (),
+    key: str = "",
+    keys: Mapping[str, str] | None = None,
+    left_out: Collection[str] = (),
 ) -> Imported:
+    """Import all of them or, if one is refused, none. Raises `Unconfirmed` at a surprise.
+
+    `replace` says yes to any surprise, and `consents` to some. `key` is the wordnet of the only
+    lexicon; `keys` and `left_out` go by the ids in the files.
+    """
     require_admin(user)
-    plans = plan_import(lexicons)
+    wanted = [lexicon for lexicon in lexicons if base_id(lexicon) not in left_out]
+    plans = plan_import(wanted, {**_only_one(lexicons, key), **(keys or {})})
     staged = [(plan, stage_release(user, plan, context)) for plan in plans.releases]
-    for plan, release in staged:
-        if plan.previous:
-            context.progress(f"Comparing {plan.lexicon.id} with its last release", 0)
-            release.report["file_changes"] = release_changes.compare(plan.previous, plan.lexicon)
-    if staged:
-        _publish(user, staged, context)
-    # With those of an earlier attempt, which may have been killed just here.
-    made = list(Release.objects.filter(job=context.job).exclude(published_at=None).order_by("pk"))
-    for release in made:
-        release_changes.carry_candidates_over(release)
-    prune_releases(context.job)
-    keys = {release.wordnet.key for release in made}
+    finish_switches()
+    compared = [(plan, release, *_compare(plan, release, context)) for plan, release in staged]
+    surprises = [
+        surprise
+        for plan, release, heirs, comparison in compared
+        if comparison and not replace and plan.consent not in consents
+        if (surprise := _surprise(plan, release, heirs, comparison))
+    ]
+    if surprises:
+        clear_away(context.job)
+        asked = {surprise["key"] for surprise in surprises}
+        raise Unconfirmed(surprises, [p.key for p in plans.releases if p.key not in asked])
+
+    for _plan, release, _heirs, comparison in compared:
+        if comparison:
+            write_differences(release, comparison)
+            release.report["file_changes"] = comparison.counts
+            release.save(update_fields=["report"])
+    switches = [Switch(plan.previous, release, heirs) for plan, release, heirs, _ in compared]
+    switch_releases(user, switches, context)
+    # With those of an earlier attempt, which may have been killed after it had published them.
+    published = Release.objects.filter(job=context.job).exclude(number=None).order_by("pk")
+    made = dict(published.values_list("pk", "wordnet__key"))
     return {
-        "releases": [release.pk for release in made],
-        "unchanged": [key for key in plans.unchanged if key not in keys],
+        "releases": list(made),
+        "unchanged": [key for key in plans.unchanged if key not in made.values()],
         "skipped": plans.skipped,
     }
 
 
-def _publish(user: User | None, staged: list[tuple[Plan, Release]], context: JobContext) -> None:
-    with ExitStack() as locks:
-        # All of them: a reference's new release changes what the others inherit.
-        everyone = [locks.enter_context(locked(w)) for w in Wordnet.objects.order_by("pk")]
-        context.confirm()
-        for plan, release in staged:
-            wordnet = next(w for w in everyone if w.pk == release.wordnet_id)
-            if wordnet.release != plan.previous:
-                message = _("%(wordnet)s was imported anew meanwhile. Import the file again.")
-                raise Refusal(message % {"wordnet": wordnet.key})
-            publish_release(user, wordnet, release)
+def _only_one(lexicons: Sequence[Lexicon], key: str) -> dict[str, str]:
+    """Others may come with it if they are here already, as Princeton WordNet with a tab file."""
+    if not key:
+        return {}
+    live, ids = live_releases(), {base_id(lexicon) for lexicon in lexicons}
+    if key not in live:
+        check_key(key)
+    if len(ids) > 1:
+        ids = {base_id(x) for x in lexicons if not is_current(x, live.get(x.id))} or ids
+    if len(ids) > 1:
+        message = _("One id cannot name several wordnets. Import them one at a time: %(ids)s")
+        raise Refusal(message % {"ids": ", ".join(sorted(ids))})
+    return dict.fromkeys(ids, key)
 
-        imported = {release.wordnet_id: (plan, release) for plan, release in staged}
-        for wordnet in Wordnet.objects.reviewed().select_related("reference"):
-            if cause := imported.get(wordnet.pk) or imported.get(wordnet.reference_id or 0):
-                plan, release = cause
-                before = release_changes.outcomes(wordnet)
-                recompute_decisions(wordnet)
-                release_changes.note_decisions(wordnet, before, plan.previous, release)
-        for _plan, release in staged:
-            release.save(update_fields=["report"])
+
+def _compare(
+    plan: Plan, release: Release, context: JobContext
+) -> tuple[Succession, Comparison | None]:
+    if plan.previous is None:
+        return Succession(), None
+    context.progress(f"Comparing {plan.key} with its last release", 0)
+    heirs = succession(plan.previous, release)
+    return heirs, compare(plan.previous, plan.lexicon, heirs)
+
+
+def _surprise(
+    plan: Plan, release: Release, heirs: Succession, comparison: Comparison
+) -> Surprise | None:
+    standing = Decision.objects.filter(wordnet=release.wordnet).exclude(
+        outcome__in=[Outcome.OPEN, Outcome.HELD]
+    )
+    decided = list(standing.values_list("source", "type", "target", "outcome"))
+    accepted = {row[:3] for row in decided if row[3] == Outcome.ACCEPTED}
+    if not (reasons := reasons_to_ask(plan, comparison, accepted)):
+        return None
+    # One that loses a synset, or whose relation the file had and now lacks.
+    withdrawn = accepted.intersection(comparison.removed_relations)
+    held = sum(
+        row[:3] in withdrawn or not (heirs.now(row[0]) and heirs.now(row[2])) for row in decided
+    )
+    return describe_surprise(release, plan, comparison, reasons, held)

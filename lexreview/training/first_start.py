@@ -1,6 +1,7 @@
 """On an empty database: load the starter wordnets, then train."""
 
 from contextlib import suppress
+from typing import Any
 
 from lexreview.accounts.models import User
 from lexreview.accounts.people import require_admin
@@ -9,6 +10,7 @@ from lexreview.jobs.context import JobContext
 from lexreview.jobs.control import create_job
 from lexreview.jobs.models import Job
 from lexreview.review.releases import import_lexicons
+from lexreview.training.after_import import Result, import_or_ask
 from lexreview.training.models import Run
 from lexreview.training.runs import start_run
 from lexreview.wordnets.models import Wordnet
@@ -29,10 +31,9 @@ def begin_first_start(with_starter: bool) -> None:
 
 def start_starter(user: User | None) -> Job:
     require_admin(user)
-    return create_job(user, KIND, load_starter, is_exclusive=True)
+    return create_job(user, KIND, load_starter, is_exclusive=True, subject="the starter wordnets")
 
 
-def load_starter(context: JobContext) -> None:
-    import_lexicons(None, obtain_starter(context.progress), context)
-    with suppress(Refusal):  # A run under way takes the new wordnets in.
-        start_run(None)
+def load_starter(context: JobContext, **choices: Any) -> Result:
+    lexicons, user = obtain_starter(context.progress), context.job.user
+    return import_or_ask(context, lambda: import_lexicons(user, lexicons, context, **choices))

@@ -1,6 +1,9 @@
 """Published wordnets, by the ids and addresses of the `wn` package's index."""
 
+import codecs
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,6 +19,7 @@ from lexreview.formats.reading import naming
 from ntnmodel.records import Progress
 
 TIMEOUT_SECONDS = 30
+_HEAD_BYTES = 65536
 
 
 @dataclass(frozen=True)
@@ -76,13 +80,27 @@ def download(published: Published, path: Path, progress: Progress) -> None:
         stage(0)
         try:
             with naming(published.specifier):
-                return _fetch(url, path, stage)
+                _fetch(url, path, stage)
+            if not _is_web_page(path):
+                return
+            causes.append(f"{url}: it answered with a web page, or with nothing")
         except httpx.HTTPStatusError as error:
             causes.append(f"{url}: HTTP {error.response.status_code}")
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             causes.append(f"{url}: {error or type(error).__name__}")
     message = _("%(id)s could not be downloaded (%(causes)s). Get it elsewhere and upload it.")
     raise Refusal(message % {"id": published.specifier, "causes": "; ".join(causes)})
+
+
+def _is_web_page(path: Path) -> bool:
+    """A login page or an error page often comes with status 200, and under any content type."""
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+    if head.startswith(b"\x1f\x8b"):
+        with suppress(zlib.error):  # The importer names what is wrong with a damaged archive.
+            head = zlib.decompressobj(wbits=31).decompress(head, _HEAD_BYTES)
+    text = head.removeprefix(codecs.BOM_UTF8).lstrip()
+    return not text or (text.startswith(b"<") and b"<LexicalResource" not in text)
 
 
 def _fetch(url: str, path: Path, progress: Callable[[float], None]) -> None:

@@ -8,6 +8,9 @@ from lexreview.accounts.models import User
 from lexreview.jobs.models import Job
 from lexreview.wordnets.content import Relation, SearchKey, Synset  # noqa: F401
 
+READER = 1
+"""Raised whenever stored releases must be read again from their files."""
+
 
 class WordnetQuerySet(models.QuerySet["Wordnet"]):
     def live(self) -> "WordnetQuerySet":
@@ -69,6 +72,7 @@ class Release(models.Model):
     lexicon_id = models.TextField(default="", help_text="The lexicon's id in the user's file.")
     version = models.TextField()
     format = models.CharField(max_length=10)
+    reader = models.PositiveSmallIntegerField(default=0, help_text="The READER that read it.")
     metadata = models.JSONField(default=dict)
     file_name = models.TextField(blank=True)
     checksum = models.CharField(max_length=64, help_text="Of the unpacked file as it came.")

@@ -1,6 +1,6 @@
 """Which releases an import makes: what is new, and which extensions lie on which base."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from lexreview.formats.extensions import apply_extension, restore_ids
@@ -9,17 +9,27 @@ from lexreview.formats.lmf_writer import write_lmf
 from lexreview.formats.reading import naming
 from lexreview.formats.records import FormatError, Lexicon
 from lexreview.wordnets import originals
+from lexreview.wordnets.destinations import base_id, destination
 from lexreview.wordnets.models import Release, Synset, Wordnet
 from lexreview.wordnets.originals import Stored
+from lexreview.wordnets.versions import without_suffix
 
 
 @dataclass
 class Plan:
+    key: str
+    """Of the wordnet."""
     lexicon: Lexicon
     """With its extensions applied."""
     previous: Release | None
     original: Stored
     extensions: list[dict[str, str]] = field(default_factory=list)
+
+    @property
+    def consent(self) -> str:
+        """What a yes is given to: these files over this release, and nothing else."""
+        files = [self.lexicon.digest, *(extension["checksum"] for extension in self.extensions)]
+        return " ".join([str(self.previous.pk if self.previous else 0), *files])
 
 
 @dataclass
@@ -30,19 +40,26 @@ class Plans:
     """A sentence for each lexicon that cannot be imported, beside others that can."""
 
 
-def plan_import(lexicons: Sequence[Lexicon]) -> Plans:
-    """Raises FormatError, before anything is stored, if none of the lexicons can be used."""
-    live = Wordnet.objects.live().select_related("release")
-    current = {wordnet.key: wordnet.release for wordnet in live if wordnet.release}
+def plan_import(lexicons: Sequence[Lexicon], keys: Mapping[str, str]) -> Plans:
+    """Raises FormatError, before anything is stored, if none of the lexicons can be used.
+
+    `keys` has the wordnet that an admin chose for an id in the files.
+    """
+    current = live_releases()
+    chosen = {x.id: destination(x, current) for x in lexicons if not x.extends} | dict(keys)
     plans, bases = Plans(), {}
     for lexicon in (lexicon for lexicon in lexicons if not lexicon.extends):
+        key = chosen[lexicon.id]
         if not lexicon.synsets:
             plans.skipped.append(f"{lexicon.file_name}: {lexicon.id} has no synsets of its own")
-        elif _is_current(lexicon, current.get(lexicon.id)):
-            plans.unchanged.append(lexicon.id)
-        else:
-            bases[lexicon.id] = lexicon
-    arriving = _sort_extensions(lexicons, bases, current, plans)
+        elif is_current(lexicon, current.get(key)):
+            plans.unchanged.append(key)
+        elif bases.setdefault(key, lexicon) is not lexicon:
+            raise FormatError(f"{bases[key].id} and {lexicon.id} cannot both be {key}")
+    extensions = [
+        (chosen.get(base_id(x)) or destination(x, current), x) for x in lexicons if x.extends
+    ]
+    arriving = _sort_extensions(extensions, bases, current, plans)
     if not (bases or arriving or plans.unchanged):
         raise FormatError("; ".join(plans.skipped))
 
@@ -53,7 +70,7 @@ def plan_import(lexicons: Sequence[Lexicon]) -> Plans:
             document = base.document or write_lmf(base)
         if key in bases and previous:
             restore_ids(base, synset_keys(previous))
-        drafts.append((base, document, _extend(base, previous, arriving.get(key, []))))
+        drafts.append((key, base, document, extend(base, previous, arriving.get(key, []))))
 
     stored: dict[bytes, Stored] = {}
 
@@ -61,19 +78,23 @@ def plan_import(lexicons: Sequence[Lexicon]) -> Plans:
         """Once, though several lexicons share the file."""
         return stored.get(data) or stored.setdefault(data, originals.store("originals", data))
 
-    for base, document, extensions in drafts:
-        kept = [
-            {"id": x.id, "version": x.version, **store(x.document)._asdict()} for x in extensions
-        ]
-        plans.releases.append(Plan(base, current.get(base.id), store(document), kept))
+    for key, base, document, applied in drafts:
+        kept = [{"id": x.id, "version": x.version, **store(x.document)._asdict()} for x in applied]
+        plans.releases.append(Plan(key, base, current.get(key), store(document), kept))
     return plans
+
+
+def live_releases() -> dict[str, Release]:
+    """By the wordnet's key."""
+    live = Wordnet.objects.live().select_related("release")
+    return {wordnet.key: wordnet.release for wordnet in live if wordnet.release}
 
 
 def synset_keys(release: Release) -> list[str]:
     return list(Synset.objects.filter(release=release).values_list("key", flat=True))
 
 
-def _is_current(lexicon: Lexicon, release: Release | None) -> bool:
+def is_current(lexicon: Lexicon, release: Release | None) -> bool:
     if release is None or lexicon.digest not in (release.checksum, release.original_checksum):
         return False
     was_unlinked = "no_princeton" in release.report.get("counts", {})
@@ -82,22 +103,20 @@ def _is_current(lexicon: Lexicon, release: Release | None) -> bool:
 
 
 def _sort_extensions(
-    lexicons: Sequence[Lexicon],
+    extensions: Sequence[tuple[str, Lexicon]],
     bases: dict[str, Lexicon],
     current: dict[str, Release],
     plans: Plans,
 ) -> dict[str, list[Lexicon]]:
     """The new extensions of each base; the others are noted in `plans`."""
     arriving: dict[str, list[Lexicon]] = {}
-    for extension in lexicons:
-        if not extension.extends:
-            continue
-        key, version = extension.extends
+    for key, extension in extensions:
+        named, version = extension.extends or ("", "")
         base = bases.get(key) or current.get(key)
-        needs = f"{extension.file_name}: {extension.id} extends {key}:{version}"
+        needs = f"{extension.file_name}: {extension.id} extends {named}:{version}"
         if base is None:
             plans.skipped.append(f"{needs}, which must be imported first")
-        elif base.version != version:
+        elif without_suffix(base.version) != without_suffix(version):
             plans.skipped.append(f"{needs}, but the version here is {base.version}")
         elif isinstance(base, Release) and any(
             (had["id"], had["checksum"]) == (extension.id, extension.digest)
@@ -109,14 +128,18 @@ def _sort_extensions(
     return arriving
 
 
-def _extend(base: Lexicon, previous: Release | None, arriving: list[Lexicon]) -> list[Lexicon]:
+def extend(base: Lexicon, previous: Release | None, arriving: list[Lexicon]) -> list[Lexicon]:
     """Apply the earlier extensions that still fit, then the new ones, and return them all."""
     applied, replaced = [], {extension.id for extension in arriving}
     for extension in _stored_extensions(previous, replaced):
         taken = {synset.id for synset in base.synsets}
-        if extension.extends != (base.id, base.version):
+        own = {synset.id for synset in extension.synsets}
+        version = without_suffix(base.version)
+        if own and own <= taken and version != base.version:
+            continue  # It is an export, and a whole one holds its extensions.
+        if not extension.extends or without_suffix(extension.extends[1]) != version:
             base.report("extension_dropped", f"{extension.id} was made for another version")
-        elif any(synset.id in taken for synset in extension.synsets):
+        elif own & taken:
             base.report("extension_dropped", f"the file now has synsets of {extension.id}")
         else:
             apply_extension(base, extension)

@@ -2,18 +2,22 @@
 
 import re
 
-EXPORT_SUFFIX = "+lexreview"
+from lexreview.formats.versions import split_version
+
 _DRAFT = re.compile(r"(?<![a-z])(dev|alpha|beta|pre|rc)(?![a-z])")
 _STAGES = ("dev", "alpha", "beta", "pre", "rc", "")
 
 
 def without_suffix(version: str) -> str:
     """The maintainer's version, from that of an export."""
-    return version.partition(EXPORT_SUFFIX)[0]
+    return split_version(version)[0]
 
 
 def is_older(version: str, than: str) -> bool:
-    """False where either has no number. An export is as old as the version that it began from."""
+    """False where either has no number. A maintainer's file is no older than an export of it."""
+    (published, generation), (other_published, later) = map(split_version, (version, than))
+    if published == other_published:
+        return 0 < generation < later
     one, other = _place(version), _place(than)
     return bool(one and other and one < other)
 

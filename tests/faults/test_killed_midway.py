@@ -40,7 +40,7 @@ def upload_a_new_release(admin):
 @pytest.mark.parametrize(
     "place",
     [
-        "lexreview.review.releases.publish_release",
+        "lexreview.review.switching.publish_release",
         "lexreview.review.release_changes.stage_batch",
         "lexreview.review.release_changes.publish_batch",
         "lexreview.training.after_import.start_run",

@@ -20,12 +20,12 @@ CAT = ("cat", "hypernym", "animal")
 POODLE = ("poodle", "hypernym", "dog")
 
 
-def bring(*contents):
+def bring(*contents, **choices):
     with tempfile.TemporaryDirectory() as folder:
         files = [(Path(folder, str(n)), f"file{n}") for n in range(len(contents))]
         for (path, _), content in zip(files, contents, strict=True):
             path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return import_files(None, files, running_job())
+        return import_files(None, files, running_job(), **choices)
 
 
 def zoo():

@@ -15,13 +15,14 @@ pytestmark = pytest.mark.django_db
 def published(settings, tmp_path):
     (tmp_path / "zoo-1.tar.xz").write_bytes(tarred({"zoo/zoo.xml": LMF.encode()}))
     (tmp_path / "page.html").write_text("<html>Please log in</html>")
+    (tmp_path / "empty.xz").touch()
     with serving(tmp_path) as url:
         settings.CATALOGUE = tmp_path / "index.toml"
         settings.CATALOGUE.write_text(f"""
             [zoo]
             label = "The Zoo"
             language = "de"
-            versions.1.url = "{url}/moved.xz {url}/zoo-1.tar.xz"
+            versions.1.url = "{url}/moved.xz {url}/page.html {url}/empty.xz {url}/zoo-1.tar.xz"
             versions.gone.url = "{url}/gone.xz"
             versions.page.url = "{url}/page.html"
         """)
@@ -35,7 +36,7 @@ def test_wns_index_has_the_wordnets_that_matter_most(specifier):
 
 
 @pytest.mark.parametrize("specifier", ["zoo:1", "Zoo"])
-def test_a_wordnet_is_fetched_from_the_first_address_that_answers(published, specifier):
+def test_a_wordnet_is_fetched_from_the_first_address_that_has_it(published, specifier):
     assert "zoo:1: 4 synsets" in command("fetch_wordnet", specifier)
 
 
@@ -45,7 +46,7 @@ def test_a_wordnet_is_fetched_from_the_first_address_that_answers(published, spe
         ("park:1", "The catalogue has no park:1"),
         ("zoo:9", "no zoo:9, but has: zoo:1, "),
         ("zoo:gone", "zoo:gone could not be downloaded .*gone.xz: HTTP 404"),
-        ("zoo:page", "zoo:page: line 1: not a wordnet"),
+        ("zoo:page", "zoo:page could not be downloaded .*page.html: it answered with a web page"),
     ],
 )
 def test_a_failed_fetch_names_the_cause(published, specifier, message):

@@ -8,7 +8,7 @@ from lexreview.errors import Forbidden, Refusal
 from lexreview.formats.records import FormatError
 from lexreview.jobs.context import Stopped
 from lexreview.jobs.models import Job
-from lexreview.review import releases
+from lexreview.review import releases, switching
 from lexreview.wordnets.access import find_wordnet
 from lexreview.wordnets.graphs import file_relations
 from lexreview.wordnets.models import Release, Synset, Wordnet
@@ -131,14 +131,14 @@ def test_a_newer_extension_replaces_the_older(wordnet):
 
 
 def test_a_cancelled_import_leaves_the_last_release_and_is_cleared_away(wordnet, monkeypatch):
-    publish = releases._publish
+    publish = switching._publish
 
-    def cancel_first(user, staged, context):
+    def cancel_first(*arguments):
         Job.objects.update(state="cancelled")
-        publish(user, staged, context)
+        publish(*arguments)
 
     with monkeypatch.context() as patch, pytest.raises(Stopped):
-        patch.setattr(releases, "_publish", cancel_first)
+        patch.setattr(switching, "_publish", cancel_first)
         bring(version(2))
     assert zoo().release_id == wordnet.release_id
     bring(LMF)
@@ -147,14 +147,14 @@ def test_a_cancelled_import_leaves_the_last_release_and_is_cleared_away(wordnet,
 
 
 def test_an_import_that_another_overtook_is_refused(wordnet, monkeypatch):
-    publish = releases._publish
+    publish = switching._publish
 
     def let_another_in(*arguments):
-        monkeypatch.setattr(releases, "_publish", publish)
+        monkeypatch.setattr(switching, "_publish", publish)
         bring(version(2))
         publish(*arguments)
 
-    monkeypatch.setattr(releases, "_publish", let_another_in)
+    monkeypatch.setattr(switching, "_publish", let_another_in)
     with pytest.raises(Refusal, match="imported anew meanwhile"):
         bring(EXTENSION)
     assert zoo().release.version == "2"

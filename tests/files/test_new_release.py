@@ -51,7 +51,7 @@ def test_going_back_to_the_old_release_lifts_the_hold(wordnet, lexicographer, tm
     judge(lexicographer, wordnet, CAT)
     bring(LMF.replace('"cat"', '"feline"'))
     (tmp_path / "old.xml").write_text(LMF, encoding="utf-8")
-    said = command("import_wordnet", tmp_path / "old.xml")
+    said = command("import_wordnet", tmp_path / "old.xml", "--replace")
     assert "1 synsets added, 1 synsets removed" in said
     assert "No longer held: 1\n    cat hypernym animal" in said
     assert outcome(CAT) == "accepted"

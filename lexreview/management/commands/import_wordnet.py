@@ -1,19 +1,18 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from lexreview.management.base import LexReviewCommand
-from lexreview.management.files import import_report
-from lexreview.training.after_import import KIND, import_paths
+from lexreview.management.importing import ImportCommand
+from lexreview.training.after_import import import_paths
 
 
-class Command(LexReviewCommand):
+class Command(ImportCommand):
     help = "Import wordnets: WN-LMF, Arabic WordNet's LMF, OMW tab files or NLTK's corpora."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
             "files", nargs="+", metavar="FILE", help="Plain, .gz, .xz, .zip or .tar.xz."
         )
+        super().add_arguments(parser)
 
     def handle(self, files: list[str], **options: Any) -> None:
-        for line in import_report(self.run_as_job(KIND, import_paths, paths=files)):
-            self.stdout.write(line)
+        self.bring_in(import_paths, options, paths=files)

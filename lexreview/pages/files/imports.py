@@ -2,21 +2,24 @@
 
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
 from lexreview.formats import containers, wndb
 from lexreview.formats.records import FormatError
-from lexreview.jobs.models import Job
-from lexreview.pages.access import Request, admin_only
+from lexreview.jobs.models import Job, State
+from lexreview.pages.access import Request, admin_only, wordnet_for
 from lexreview.training import after_import, first_start
+from lexreview.training.questions import answer_question, is_stale, open_questions
 from lexreview.wordnets import catalogue as published
 from lexreview.wordnets.languages import short_code
-from lexreview.wordnets.models import Release, Wordnet
+from lexreview.wordnets.models import Difference, Question, Release, Wordnet
+from lexreview.wordnets.surprises import REASONS
 
 JOBS_SHOWN = 5
 FIRST_LANGUAGES = ("ar", "de", "it", "en")
@@ -26,6 +29,8 @@ FIRST_LANGUAGES = ("ar", "de", "it", "en")
 class Import:
     job: Job
     releases: list[Release]
+    left: Release | None
+    """The release that it goes back from, if that is its work."""
 
     @property
     def names(self) -> list[str]:
@@ -40,18 +45,54 @@ def wordnets(request: Request) -> HttpResponse:
     jobs = Job.objects.filter(kind__in=(after_import.KIND, first_start.KIND)).defer("log")
     live = list(Wordnet.objects.live().select_related("release").defer("release__report"))
     context = {
-        "imports": _imports(list(jobs.order_by("-pk")[:JOBS_SHOWN])),
+        "imports": _imports(list(jobs.prefetch_related("questions").order_by("-pk")[:JOBS_SHOWN])),
+        "questions": [_asked(question) for question in open_questions()],
         "wordnets": live,
+        "offered": offered_for_review(live),
         "has_starter": any(wordnet.key == wndb.ID for wordnet in live),
         "most_megabytes": containers.MAX_FILE_BYTES // containers.MB,
     }
     return render(request, "files/wordnets.html", context)
 
 
+def offered_for_review(wordnets: list[Wordnet]) -> list[Wordnet]:
+    """The references, while there is nothing else."""
+    return wordnets if all(wordnet.is_reference for wordnet in wordnets) else []
+
+
 def _imports(jobs: list[Job]) -> list[Import]:
-    published = Release.objects.filter(job__in=jobs).exclude(published_at=None)
-    made = list(published.select_related("wordnet").defer("report").order_by("pk"))
-    return [Import(job, [each for each in made if each.job_id == job.pk]) for job in jobs]
+    published = Release.objects.exclude(number=None).select_related("wordnet").defer("report")
+    made = list(published.filter(job__in=jobs).order_by("pk"))
+    left = published.in_bulk([job.arguments["left"] for job in jobs if "left" in job.arguments])
+    return [
+        Import(job, [r for r in made if r.job_id == job.pk], left.get(job.arguments.get("left")))
+        for job in jobs
+    ]
+
+
+def _asked(question: Question) -> dict[str, Any]:
+    surprise = question.surprise
+    return {
+        "question": question,
+        "is_stale": is_stale(question),
+        "reasons": [REASONS[reason] for reason in surprise["reasons"]],
+        "sides": [(_("Here"), surprise["here"]), (_("File"), surprise["arriving"])],
+        "losses": [x | {"title": Difference.Kind(x["kind"]).label} for x in surprise["losses"]],
+    }
+
+
+@require_POST
+def answer(request: Request, pk: int) -> HttpResponse:
+    admin, given = admin_only(request), request.POST
+    question = get_object_or_404(Question, pk=pk, job__state=State.DONE)
+    answer_question(admin, question, given.get("answer", ""), given.get("id", "").strip())
+    return redirect("files:wordnets")
+
+
+@require_POST
+def review(request: Request, key: str) -> HttpResponse:
+    after_import.start_reviewing(admin_only(request), wordnet_for(request, key))
+    return redirect("home")
 
 
 @require_POST
@@ -60,7 +101,7 @@ def upload(request: Request) -> HttpResponse:
     try:
         if not (files := request.FILES.getlist("files")):
             raise FormatError(_("Choose a file."))
-        after_import.start_upload(admin, files)
+        after_import.start_upload(admin, files, request.POST.get("id", "").strip())
     except FormatError as error:
         messages.error(request, str(error))
     return redirect("files:wordnets")

@@ -1,7 +1,8 @@
+from django.apps.registry import Apps
 from django.db import migrations
 
 
-def number_releases(apps, schema_editor):
+def number_releases(apps: Apps, _editor: object) -> None:
     """By id: a release was published only over the one that was live before it was written."""
     releases = apps.get_model("wordnets", "Release").objects
     counts, latest = {}, {}

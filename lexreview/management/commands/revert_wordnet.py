@@ -1,0 +1,27 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from lexreview.jobs.control import create_job
+from lexreview.jobs.models import Queue
+from lexreview.management.base import LexReviewCommand
+from lexreview.management.import_reports import decisions_report
+from lexreview.training.after_import import KIND, go_back
+from lexreview.wordnets.access import find_wordnet
+from lexreview.wordnets.models import Release
+
+
+class Command(LexReviewCommand):
+    help = "Go back one release, keeping every verdict. Import the file again to go forward."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("key", metavar="ID", help="The wordnet.")
+
+    def handle(self, key: str, **options: Any) -> None:
+        pk = find_wordnet(key).current_release_id
+        job = create_job(None, KIND, go_back, {"left": pk}, queue=Queue.FOREGROUND, subject=key)
+        self.run_here(job)
+        left = Release.objects.get(pk=pk)
+        assert left.previous
+        self.stdout.write(f"{key}: back from version {left.version} to {left.previous.version}.")
+        for line in decisions_report(left.report.get("step_back", [])):
+            self.stdout.write(line)
