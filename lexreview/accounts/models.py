@@ -58,7 +58,7 @@ class ApiToken(models.Model):
     used_at = models.DateTimeField(null=True)
 
 
-class Action(models.Model):
+class SentRequest(models.Model):
     """A request that was carried out, by which a repeat of it is known."""
 
     key = models.CharField(max_length=64, unique=True, help_text="A digest of its user and id.")

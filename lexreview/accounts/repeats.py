@@ -18,7 +18,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
-from lexreview.accounts.models import Action, User
+from lexreview.accounts.models import SentRequest, User
 from lexreview.errors import Conflict
 
 KEPT_FOR = timedelta(days=30)
@@ -82,13 +82,13 @@ def secret_of(user: User, action: UUID) -> str:
 
 def prune_actions() -> None:
     """A verdict holds its action's id too, so its repeat is known however late it comes."""
-    old = Action.objects.filter(at__lt=timezone.now() - KEPT_FOR).values_list("pk", flat=True)
+    old = SentRequest.objects.filter(at__lt=timezone.now() - KEPT_FOR).values_list("pk", flat=True)
     if doomed := list(old[:PRUNED_AT_ONCE]):
-        Action.objects.filter(pk__in=doomed).delete()
+        SentRequest.objects.filter(pk__in=doomed).delete()
 
 
-def _earlier(user: User, action: UUID, content: object) -> Action | None:
-    record, is_new = Action.objects.get_or_create(
+def _earlier(user: User, action: UUID, content: object) -> SentRequest | None:
+    record, is_new = SentRequest.objects.get_or_create(
         key=_key(user, action), defaults={"digest": _digest(action, content)}
     )
     if is_new:
@@ -97,13 +97,13 @@ def _earlier(user: User, action: UUID, content: object) -> Action | None:
     return record
 
 
-def _require_same(record: Action, action: UUID, content: object) -> None:
+def _require_same(record: SentRequest, action: UUID, content: object) -> None:
     if record.digest != _digest(action, content):
         raise Conflict(_("This was sent before with other content, which was saved and stands."))
 
 
-def _record(user: User, action: UUID) -> QuerySet[Action]:
-    return Action.objects.filter(key=_key(user, action))
+def _record(user: User, action: UUID) -> QuerySet[SentRequest]:
+    return SentRequest.objects.filter(key=_key(user, action))
 
 
 def _key(user: User, action: UUID) -> str:

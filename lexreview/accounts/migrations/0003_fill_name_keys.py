@@ -16,5 +16,5 @@ def fill(apps: Any, _editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("accounts", "0003_name_key_and_deactivations")]
+    dependencies = [("accounts", "0002_sent_requests_and_name_keys")]
     operations = [migrations.RunPython(fill, migrations.RunPython.noop)]
