@@ -10,7 +10,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.messages.storage.base import Message
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseRedirect
 from django.utils.deprecation import MiddlewareMixin
 
 from lexreview.accounts import repeats
@@ -86,6 +86,8 @@ def _replay(request: Any, answer: dict[str, Any]) -> HttpResponse:
     for level, text in answer["messages"]:
         if text not in pending:
             messages.add_message(request, level, text)
+    if address := answer["headers"].get("Location"):
+        return HttpResponseRedirect(address, status=answer["status"])
     return HttpResponse(answer["body"], status=answer["status"], headers=answer["headers"])
 
 

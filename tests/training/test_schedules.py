@@ -15,6 +15,7 @@ from lexreview.training.models import Run, Schedule
 from lexreview.training.runs import start_run
 from lexreview.training.schedules import save_schedule, tick_schedules, times_after
 from tests.factories import DOG, DOOR, WOLF, arabic_synsets, judge, load
+from tests.repeats.tabs import browser, open_form, text_of
 from tests.training.staged import finish, finished_run
 
 
@@ -138,3 +139,60 @@ def test_a_schedule_needs_an_admin_and_a_real_time_zone(admin, adjudicator):
         save_schedule(adjudicator, Schedule())
     with pytest.raises(Refusal, match="Mars/Olympus"):
         save_schedule(admin, Schedule(time_zone="Mars/Olympus"))
+
+
+@pytest.fixture
+def set_clock(monkeypatch):
+    def set_to(text):
+        moment = datetime.fromisoformat(text).replace(tzinfo=UTC)
+        monkeypatch.setattr(timezone, "now", lambda: moment)
+
+    return set_to
+
+
+def test_a_schedule_does_not_wait_out_a_clock_that_was_far_ahead(arabic, set_clock):
+    set_clock("2031-06-01 12:00")
+    schedule = save_schedule(None, Schedule(trigger="daily", at=time(2)))
+    set_clock("2030-06-01 12:00")
+    assert f"{schedules.next_times(schedule)[0]:%F %H}" == "2030-06-02 02"
+    tick_schedules()
+    assert not Run.objects.exists()
+    set_clock("2030-06-02 02:00")
+    tick_schedules()
+    assert last_tick(schedule) == "started"
+
+
+def test_a_time_that_a_short_jump_back_repeats_is_served_once(arabic, set_clock):
+    set_clock("2030-06-01 01:00")
+    schedule = save_schedule(None, Schedule(trigger="daily", at=time(2)))
+    for moment in ("02:00", "01:30", "02:01"):
+        set_clock(f"2030-06-01 {moment}")
+        tick_schedules()
+    assert last_tick(schedule) == "started"
+
+
+def test_new_verdicts_are_counted_whatever_the_clock_said(arabic, lexicographer):
+    schedule = save_schedule(None, Schedule(trigger="verdicts", verdicts=2))
+    judge(lexicographer, arabic, DOG)
+    job = finished_run().job
+    for days in (-1, 1):
+        job.created_at = timezone.now() + timedelta(days)
+        job.save()
+        assert schedules.new_verdicts(schedule) == 0
+    judge(lexicographer, arabic, WOLF)
+    assert schedules.new_verdicts(schedule) == 1
+
+
+def test_no_new_verdicts_is_explained_and_stops_no_other_trigger(admin):
+    form = open_form(browser(admin), "/schedules/", "Save")
+    assert "greater than or equal to 1" in text_of(form.send(trigger="verdicts", verdicts=0))
+    assert form.send(trigger="daily", verdicts=0).status_code == 302
+    assert Schedule.objects.get().trigger == "daily"
+
+
+def test_a_card_shows_every_time_in_the_schedules_own_zone(admin):
+    schedule = save_schedule(None, Schedule(time_zone="Asia/Tokyo"))
+    Schedule.objects.update(ticked_at=schedule.due_at - timedelta(days=1))
+    client = browser(admin)
+    client.cookies["lexreview_zone"] = "America/Lima"
+    assert "2 a.m. Asia/Tokyo" in text_of(client.get("/schedules/"))

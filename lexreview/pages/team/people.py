@@ -18,7 +18,7 @@ from lexreview.accounts.links import reset_link
 from lexreview.accounts.models import User
 from lexreview.accounts.people import set_active
 from lexreview.accounts.staleness import Seen
-from lexreview.errors import Refusal
+from lexreview.errors import Conflict, Refusal
 from lexreview.pages.access import Request, admin_only
 from lexreview.pages.seen_form import SeenForm
 from lexreview.pages.sent import action_of
@@ -79,6 +79,8 @@ def people(request: Request) -> HttpResponse:
         try:
             made = invite(admin, given["name"], given["role"], wordnets, action_of(request))
             return _show_link(request, *made)
+        except Conflict:
+            raise
         except Refusal as refusal:
             form.add_error("name", str(refusal))
     counts = dict(Verdict.objects.standing().values_list("user").annotate(Count("pk")))
