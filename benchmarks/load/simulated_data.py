@@ -34,7 +34,7 @@ from ntnmodel.relations import Edge
 
 DAYS = 80
 # Accepting one of this type settles no other candidate, so bulk rows need no recomputing.
-JUDGED_TYPE = "domain_topic"
+JUDGED_TYPE = "classified_by"
 OPEN_TYPES = ("hypernym", "holo_part", JUDGED_TYPE)
 
 draw = random.Random(0)
