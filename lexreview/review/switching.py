@@ -16,6 +16,7 @@ from lexreview.review.decisions import recompute_decisions
 from lexreview.review.locking import locked
 from lexreview.wordnets.importing import make_current, publish_release
 from lexreview.wordnets.models import Release, Wordnet
+from lexreview.wordnets.preloading import preload
 from lexreview.wordnets.pruning import prune_releases
 from lexreview.wordnets.succession import Succession
 
@@ -30,6 +31,7 @@ class Switch:
 
 def switch_releases(user: User | None, switches: Sequence[Switch], context: JobContext) -> None:
     if switches:
+        preload([switch.arriving for switch in switches], context.progress)
         _publish(user, switches, context)
     for release in Release.objects.filter(job=context.job).exclude(number=None):
         release_changes.carry_candidates_over(release)

@@ -51,5 +51,19 @@ def is_intact(stored: Stored) -> bool:
     return True
 
 
+def extensions_of(release: Release) -> dict[str, Stored]:
+    return {each["id"]: Stored(each["file"], each["checksum"]) for each in release.extensions}
+
+
 def files_of(release: Release) -> set[str]:
     return {str(release.original), *(extension["file"] for extension in release.extensions)} - {""}
+
+
+def put_back(data: bytes) -> None:
+    """Where a release that has its rows has lost this file, store it again under its name."""
+    checksum = checksum_of(data)
+    for release in Release.objects.filter(is_pruned=False).defer("report", "pending"):
+        for stored in (original_of(release), *extensions_of(release).values()):
+            if stored.checksum == checksum and not is_intact(stored):
+                default_storage.delete(stored.file)
+                default_storage.save(stored.file, ContentFile(data))

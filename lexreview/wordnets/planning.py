@@ -76,7 +76,10 @@ def plan_import(lexicons: Sequence[Lexicon], keys: Mapping[str, str]) -> Plans:
 
     def store(data: bytes) -> Stored:
         """Once, though several lexicons share the file."""
-        return stored.get(data) or stored.setdefault(data, originals.store("originals", data))
+        if data not in stored:
+            originals.put_back(data)
+            stored[data] = originals.store("originals", data)
+        return stored[data]
 
     for key, base, document, applied in drafts:
         kept = [{"id": x.id, "version": x.version, **store(x.document)._asdict()} for x in applied]
@@ -118,14 +121,16 @@ def _sort_extensions(
             plans.skipped.append(f"{needs}, which must be imported first")
         elif without_suffix(base.version) != without_suffix(version):
             plans.skipped.append(f"{needs}, but the version here is {base.version}")
-        elif isinstance(base, Release) and any(
-            (had["id"], had["checksum"]) == (extension.id, extension.digest)
-            for had in base.extensions
-        ):
+        elif isinstance(base, Release) and _has_extension(base, extension):
             plans.unchanged.append(extension.id)
         else:
             arriving.setdefault(key, []).append(extension)
     return arriving
+
+
+def _has_extension(release: Release, extension: Lexicon) -> bool:
+    had = originals.extensions_of(release).get(extension.id)
+    return had is not None and had.checksum == extension.digest and originals.is_intact(had)
 
 
 def extend(base: Lexicon, previous: Release | None, arriving: list[Lexicon]) -> list[Lexicon]:
@@ -151,9 +156,12 @@ def extend(base: Lexicon, previous: Release | None, arriving: list[Lexicon]) -> 
 
 
 def _stored_extensions(release: Release | None, except_ids: set[str]) -> Iterator[Lexicon]:
-    for kept in release.extensions if release else []:
-        if kept["id"] not in except_ids:
-            yield _read(Stored(kept["file"], kept["checksum"]), kept["id"])
+    for key, stored in originals.extensions_of(release).items() if release else []:
+        if key in except_ids:
+            continue
+        if not originals.is_intact(stored):
+            raise FormatError(f"the stored extension {key} is missing or damaged; import it too")
+        yield _read(stored, key)
 
 
 def _read(stored: Stored, lexicon_id: str) -> Lexicon:

@@ -12,6 +12,7 @@ from lexreview.review import releases, switching
 from lexreview.wordnets.access import find_wordnet
 from lexreview.wordnets.graphs import file_relations
 from lexreview.wordnets.models import Release, Synset, Wordnet
+from lexreview.wordnets.originals import extensions_of, is_intact, original_of
 from lexreview.wordnets.synsets import synsets_of
 from tests.factories import running_job
 from tests.files.support import bring, command, zoo
@@ -65,6 +66,16 @@ def test_the_same_file_again_changes_nothing_however_it_is_packed(wordnet):
 def test_the_same_file_again_repairs_a_lost_original(wordnet):
     default_storage.delete(wordnet.release.original.name)
     assert bring(LMF)["releases"] == [zoo().release_id]
+    assert is_intact(original_of(wordnet.release))
+
+
+def test_a_lost_extension_is_asked_for_and_put_back(wordnet):
+    bring(EXTENSION)
+    default_storage.delete((stored := extensions_of(zoo().release)["wild"]).file)
+    with pytest.raises(FormatError, match="extension wild is missing"):
+        bring(LMF.replace("Köter", "Töle"))
+    bring(EXTENSION)
+    assert is_intact(stored)
 
 
 def test_two_releases_of_one_wordnet_at_once_are_refused():

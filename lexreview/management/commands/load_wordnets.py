@@ -14,7 +14,10 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("ids", type=int, nargs="+")
+        parser.add_argument(
+            "--arriving", type=int, action="append", default=[], help="A release to take as live."
+        )
 
-    def handle(self, ids: list[int], **options: Any) -> None:
+    def handle(self, ids: list[int], arriving: list[int], **options: Any) -> None:
         os.nice(5)  # After a reviewer's next card, but before training.
-        send_loaded(ids, sys.stdout.buffer)
+        send_loaded(ids, sys.stdout.buffer, arriving)
