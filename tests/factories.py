@@ -7,9 +7,10 @@ from lexreview.formats.records import Lexicon, SynsetRecord
 from lexreview.jobs.context import JobContext
 from lexreview.jobs.models import Job, State
 from lexreview.review.batches import publish_batch, stage_batch
+from lexreview.review.by_key import current_decisions
 from lexreview.review.entries import Entry
 from lexreview.review.filters import open_candidates
-from lexreview.review.models import Decision, Verdict
+from lexreview.review.models import Verdict
 from lexreview.review.releases import import_lexicons
 from lexreview.review.verdicts import record_verdict
 from lexreview.wordnets.access import find_wordnet, set_role
@@ -125,8 +126,12 @@ def judge(user, wordnet, edge, answer="accept", reason="", **options):
     return record_verdict(user, wordnet, Entry(edge, answer, reason), **options)
 
 
+def decision_on(edge):
+    return current_decisions().get(source=edge[0], type=edge[1], target=edge[2], is_displaced=False)
+
+
 def outcome(edge):
-    return Decision.objects.get(source=edge[0], type=edge[1], target=edge[2]).outcome
+    return decision_on(edge).outcome
 
 
 def open_edges(wordnet):

@@ -11,12 +11,15 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from lexreview.accounts.people import find_user
 from lexreview.api.base import Endpoint, InWordnet, Number
 from lexreview.errors import Refusal
-from lexreview.review.choices import Answer, Reason
+from lexreview.review.by_key import decisions_of, placed
+from lexreview.review.choices import Answer, Reason, VerdictState
 from lexreview.review.entries import LONGEST_NOTE, Entry
-from lexreview.review.models import Verdict, candidate_key
-from lexreview.review.verdicts import record_verdicts, undo_verdict
+from lexreview.review.models import Verdict, candidate_key, is_replaced, is_retracted
+from lexreview.review.undoing import undo_verdict
+from lexreview.review.verdicts import record_verdicts
 from lexreview.review.visibility import visible_verdicts
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Wordnet
@@ -27,10 +30,13 @@ ANSWERS = [Answer.ACCEPT.value, Answer.REJECT.value, Answer.UNSURE.value]
 
 class VerdictSerializer(serializers.ModelSerializer):
     wordnet = serializers.CharField()
+    key = serializers.CharField(source="decision.key")
+    source = serializers.CharField(source="decision.source", help_text="Its id today.")
+    target = serializers.CharField(source="decision.target", help_text="Its id today.")
     user = serializers.CharField()
     answer = serializers.ChoiceField(ANSWERS)
     run = serializers.IntegerField(source="run_number", allow_null=True)
-    is_undone = serializers.SerializerMethodField()
+    is_undone = serializers.SerializerMethodField(help_text="Or replaced by a later one.")
 
     class Meta:
         model = Verdict
@@ -42,7 +48,7 @@ class VerdictSerializer(serializers.ModelSerializer):
         validators: list[Any] = []
 
     def get_is_undone(self, verdict: Verdict) -> bool:
-        return hasattr(verdict, "retraction")
+        return verdict.state != VerdictState.STANDING
 
 
 class NewVerdictSerializer(InWordnet):
@@ -50,8 +56,8 @@ class NewVerdictSerializer(InWordnet):
     type = serializers.ChoiceField(sorted(TYPES), help_text="Either direction will do.")
     target = serializers.CharField()
     answer = serializers.ChoiceField(ANSWERS)
-    reason = serializers.ChoiceField(Reason.choices, default="", allow_blank=True)
-    note = serializers.CharField(default="", allow_blank=True, max_length=LONGEST_NOTE)
+    reason = serializers.ChoiceField(Reason.choices, required=False, allow_blank=True)
+    note = serializers.CharField(required=False, allow_blank=True, max_length=LONGEST_NOTE)
     seconds = Number(
         min_value=0, required=False, help_text="Spent on it. Ten minutes or more is not kept."
     )
@@ -62,7 +68,11 @@ class NewVerdictSerializer(InWordnet):
     release = serializers.IntegerField(
         required=False, help_text="The card's. The verdict is refused if a newer one is imported."
     )
-    replace = serializers.BooleanField(default=False, help_text="Supersede your own verdict.")
+    replace = serializers.BooleanField(
+        default=False,
+        help_text="Change your own verdict, keeping the reason and note unless you give others. "
+        "With `is_final`, also overrule another's ruling.",
+    )
     is_final = serializers.BooleanField(default=False, help_text="An adjudicator's ruling.")
 
 
@@ -74,7 +84,11 @@ class VerdictQuery(InWordnet):
     is_undone = serializers.BooleanField(required=False, allow_null=True)
 
 
-_LOOKUPS = {"key": "key", "user": "user__username", "answer": "answer", "since": "created_at__gte"}
+_LOOKUPS = {"answer": "answer", "since": "created_at__gte"}
+
+
+def _shown(verdict: Verdict) -> Any:
+    return VerdictSerializer(placed([verdict])[0]).data
 
 
 class Verdicts(Endpoint):
@@ -86,13 +100,21 @@ class Verdicts(Endpoint):
         """Yours, oldest first; an adjudicator also gets others' once a candidate has them all."""
         asked = self.valid(VerdictQuery)
         lookups = {lookup: asked[name] for name, lookup in _LOOKUPS.items() if name in asked}
+        wordnet = self.wordnet(asked["wordnet"])
+        if "key" in asked:
+            decision = decisions_of(wordnet).filter(key=asked["key"])
+            lookups["key__in"] = decision.values("verdict_key")
+        if "user" in asked:
+            lookups["user"] = find_user(asked["user"])
+        found = self._visible(wordnet).filter(**lookups)
         if asked.get("is_undone") is not None:
-            lookups["retraction__isnull"] = not asked["is_undone"]
-        found = self._visible(self.wordnet(asked["wordnet"])).filter(**lookups)
-        return self.paged(found.order_by("pk"), lambda page: {})
+            is_undone = is_retracted() | is_replaced()
+            found = found.filter(is_undone if asked["is_undone"] else ~is_undone)
+        page = placed(self.paginate_queryset(found.order_by("pk")))
+        return self.get_paginated_response(VerdictSerializer(page, many=True).data)
 
     def retrieve(self, request: Request, pk: int) -> Response:
-        return Response(VerdictSerializer(self._find(pk)).data)
+        return Response(_shown(self._find(pk)))
 
     @extend_schema(
         request=NewVerdictSerializer, responses={201: VerdictSerializer, 200: VerdictSerializer}
@@ -107,7 +129,7 @@ class Verdicts(Endpoint):
         edge = canonical(given["source"], given["type"], given["target"])
         key = candidate_key(wordnet, edge)
         is_sampled = wordnet.holds.filter(user=self.user, key=key, is_sampled=True).exists()
-        details = given["reason"], given["note"], given.get("seconds"), is_sampled
+        details = given.get("reason"), given.get("note"), given.get("seconds"), is_sampled
         receipt = record_verdicts(
             self.user,
             wordnet,
@@ -117,8 +139,9 @@ class Verdicts(Endpoint):
             is_final=given["is_final"],
             seen_release=given.get("release"),
         )
-        verdict = receipt.verdicts[0]
-        if (verdict.key, verdict.answer) != (key, given["answer"]):
+        verdict = placed(receipt.verdicts)[0]
+        # An action's content is forgotten in time, but its verdict is not.
+        if edge not in (verdict.edge, verdict.decision.edge) or verdict.answer != given["answer"]:
             raise Refusal(_("This action was used for another verdict. Give each a new one."))
         return Response(VerdictSerializer(verdict).data, 201 if receipt.recorded else 200)
 
@@ -128,12 +151,11 @@ class Verdicts(Endpoint):
         """Retract a verdict: your own or, as an adjudicator, another's. Safe to repeat."""
         verdict = self._find(pk)
         undo_verdict(self.user, verdict)
-        verdict.refresh_from_db()
-        return Response(VerdictSerializer(verdict).data)
+        return Response(_shown(verdict))
 
     def _visible(self, wordnet: Wordnet) -> QuerySet[Verdict]:
         given = visible_verdicts(self.user, wordnet).given()
-        return given.select_related("user", "wordnet", "retraction")
+        return given.select_related("user", "wordnet")
 
     def _find(self, pk: int) -> Verdict:
         wordnet = get_object_or_404(Verdict, pk=pk).wordnet

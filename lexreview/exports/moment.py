@@ -1,16 +1,12 @@
 """What there is to export, read at one moment."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
+from lexreview.accounts.models import User
 from lexreview.formats.records import Addition
-from lexreview.review.choices import Answer, Outcome
-from lexreview.review.ends import is_same_concept
-from lexreview.review.locking import locked
-from lexreview.review.models import Decision, Verdict
+from lexreview.review.accepted import Accepted, accepted_now
 from lexreview.wordnets.graphs import inherited_release, load_base_graph
 from lexreview.wordnets.models import Release, Wordnet
-from lexreview.wordnets.synsets import fetch_synsets
 
 
 @dataclass(frozen=True)
@@ -21,6 +17,8 @@ class Moment:
     reference: Release | None
     """The release from which relations are inherited."""
     accepted: list[Addition]
+    left_out: list[tuple[Addition, str]]
+    """Accepted too, with the cause: `redundant`."""
 
     def inherited(self) -> list[Addition]:
         if self.reference is None:
@@ -31,33 +29,27 @@ class Moment:
 
 
 def take_moment(wordnet: Wordnet, with_names: bool) -> Moment:
-    with locked(wordnet) as current:
-        releases = Release.objects.select_related("wordnet")
-        release = releases.get(pk=current.current_release_id)
-        reference = releases.filter(pk=inherited_release(current) or 0).first()
-        accepted = Decision.objects.filter(wordnet=current, outcome=Outcome.ACCEPTED)
-        decisions = list(accepted.defer("evidence").order_by("pk"))
-        standing = Verdict.objects.standing().filter(
-            key__in=accepted.values("key"), answer=Answer.ACCEPT
-        )
-        verdicts = list(standing.select_related("user").order_by("pk"))
-
-    synsets = fetch_synsets(current, (end for d in decisions for end in (d.source, d.target)))
-    counted = defaultdict(list)
-    for verdict in verdicts:
-        ends = synsets[verdict.source], synsets[verdict.target]
-        if all(map(is_same_concept, verdict.ends, ends)):
-            counted[verdict.key].append(verdict)
-    return Moment(release, reference, [_addition(d, counted[d.key], with_names) for d in decisions])
+    current, accepted = accepted_now(wordnet)
+    releases = Release.objects.select_related("wordnet")
+    release = releases.get(pk=current.current_release_id)
+    reference = releases.filter(pk=inherited_release(current) or 0).first()
+    names = {user.pk: user.get_full_name() or user.username for user in User.objects.all()}
+    wanted, left_out = [], []
+    for each in accepted:
+        addition = _addition(each, names if with_names else {})
+        if each.is_outgrown:
+            left_out.append((addition, "redundant"))
+        else:
+            wanted.append(addition)
+    return Moment(release, reference, wanted, left_out)
 
 
-def _addition(decision: Decision, verdicts: list[Verdict], with_names: bool) -> Addition:
-    names = {verdict.user.get_full_name() or verdict.user.username: None for verdict in verdicts}
-    run = next((v.run_number for v in verdicts if v.run_number), decision.run_number)
+def _addition(accepted: Accepted, names: dict[int, str]) -> Addition:
+    people = dict.fromkeys(names[user] for user in accepted.users if user in names)
     return Addition(
-        decision.edge,
-        contributor=", ".join(names) if with_names else "",
-        date=f"{verdicts[-1].created_at:%Y-%m-%dT%H:%M:%SZ}",
-        source=f"LexReview run {run}" if run else "LexReview",
-        note=f"origin: {decision.origin}",
+        accepted.edge,
+        contributor=", ".join(people),
+        date=f"{accepted.at:%Y-%m-%dT%H:%M:%SZ}",
+        source=f"LexReview run {accepted.run}" if accepted.run else "LexReview",
+        note=f"origin: {accepted.origin}",
     )

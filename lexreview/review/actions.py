@@ -1,49 +1,54 @@
-"""An action is what one key press did: some verdicts, or a mark. It is undone as one."""
+"""An action is what one key press, bulk verdict or sheet did: verdicts, a mark or skips."""
 
 import uuid
+from datetime import datetime
 
-from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
 
 from lexreview.accounts.models import User
+from lexreview.accounts.repeats import is_repeat, was_done
 from lexreview.prepared import prepared
-from lexreview.review.marks import withdraw_mark
-from lexreview.review.models import Mark, Verdict
-from lexreview.review.verdicts import undo_verdicts, verdicts_of_action
+from lexreview.review.models import Action, Mark, Skip, Verdict, VerdictQuerySet
 from lexreview.wordnets.models import Wordnet
 
 
-def last_action(user: User, wordnet: Wordnet) -> Verdict | Mark | None:
-    """The person's latest verdict or mark in the wordnet that still stands."""
-    latest: list[Verdict | Mark] = [*_last_mark(user, wordnet), *_last_verdict(user, wordnet)]
-    return max(latest, key=lambda done: done.created_at, default=None)
+def was_carried_out(user: User, action: uuid.UUID, content: object) -> bool:
+    """Raises Conflict if it was, with other content."""
+    if not _with_key(user, action):
+        return False
+    was_done(user, action, content)
+    return True
 
 
 @prepared
-def _last_verdict(user: User, wordnet: Wordnet) -> QuerySet[Verdict]:
-    return Verdict.objects.standing().filter(user=user, wordnet=wordnet).order_by("-pk")[:1]
+def _with_key(user: User, key: uuid.UUID) -> QuerySet[Action]:
+    return Action.objects.filter(user=user, key=key)
+
+
+def note_action(
+    user: User, wordnet: Wordnet, action: uuid.UUID, content: object, card: str = ""
+) -> None:
+    """In the transaction that carries it out."""
+    is_repeat(user, action, content)
+    Action.objects.create(user=user, wordnet=wordnet, key=action, card=card)
+
+
+def last_action(user: User, wordnet: Wordnet) -> Action | None:
+    """The person's latest in the wordnet of which something still stands."""
+    return next(iter(_last_standing(user, wordnet, timezone.now())), None)
 
 
 @prepared
-def _last_mark(user: User, wordnet: Wordnet) -> QuerySet[Mark]:
-    return Mark.objects.filter(user=user, wordnet=wordnet, withdrawn_at=None).order_by("-pk")[:1]
+def _last_standing(user: User, wordnet: Wordnet, now: datetime) -> QuerySet[Action]:
+    own = {"action": OuterRef("key"), "user": OuterRef("user")}
+    stands = (
+        Exists(Verdict.objects.standing().filter(**own))
+        | Exists(Mark.objects.filter(**own, withdrawn_at=None))
+        | Exists(Skip.objects.filter(**own, expires_at__gt=now))
+    )
+    return Action.objects.filter(stands, user=user, wordnet=wordnet).order_by("-pk")[:1]
 
 
-def size_of_action(user: User, action: uuid.UUID) -> int:
-    """How many verdicts it gave."""
-    return len(_verdict_ids(user, action))
-
-
-@prepared
-def _verdict_ids(user: User, action: uuid.UUID) -> QuerySet[Verdict, tuple[int]]:
-    return verdicts_of_action(user, action).values_list("pk")
-
-
-@transaction.atomic
-def undo_action(user: User, wordnet: Wordnet, action: uuid.UUID) -> list[Verdict | Mark]:
-    """Undo what still stands of the person's own action, and return that."""
-    verdicts = undo_verdicts(user, wordnet, verdicts_of_action(user, action))
-    marks = list(wordnet.marks.filter(user=user, action=action, withdrawn_at=None))
-    for mark in marks:
-        withdraw_mark(user, mark)
-    return [*verdicts, *marks]
+def verdicts_of_action(user: User, action: uuid.UUID) -> VerdictQuerySet:
+    return Verdict.objects.given().filter(action=action, user=user).order_by("pk")

@@ -1,37 +1,52 @@
 """The adjudicator's queue, and reopening decisions. A ruling is a verdict with `is_final`."""
 
-from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from lexreview.accounts.audit import audit
 from lexreview.accounts.models import User
+from lexreview.errors import Conflict
+from lexreview.review.by_key import decisions_behind, decisions_of, verdicts_on
 from lexreview.review.choices import WITH_ADJUDICATOR
+from lexreview.review.locking import locked
 from lexreview.review.models import Decision, Verdict, VerdictQuerySet
-from lexreview.review.verdicts import undo_verdicts
+from lexreview.review.undoing import retract
+from lexreview.review.visibility import require_unchanged
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Role, Wordnet
 
 
 def awaiting_ruling(wordnet: Wordnet) -> QuerySet[Decision]:
     """Disagreements, unsure verdicts and held decisions, oldest first."""
-    waiting = Decision.objects.filter(wordnet=wordnet, outcome__in=WITH_ADJUDICATOR)
-    return waiting.order_by("decided_at", "pk")
+    return decisions_of(wordnet).filter(outcome__in=WITH_ADJUDICATOR).order_by("revision", "pk")
 
 
-def reopen_decision(adjudicator: User, decision: Decision) -> None:
+def reopen_decision(adjudicator: User, decision: Decision, seen_verdict: int | None = None) -> None:
     """Retract every verdict on a candidate, which puts it back in the queue."""
-    verdicts = Verdict.objects.filter(key=decision.key)
-    _reopen(adjudicator, decision.wordnet, verdicts, " ".join(decision.edge))
+    require_role(adjudicator, decision.wordnet, Role.ADJUDICATOR)
+    with locked(decision.wordnet) as current:
+        [now] = decisions_behind(current.release_id, [decision.verdict_key])
+        if seen_verdict is not None:
+            require_unchanged(adjudicator, now, verdicts_on([now])[now.key], seen_verdict)
+        verdicts = Verdict.objects.filter(key=now.verdict_key)
+        _reopen(adjudicator, current, verdicts, " ".join(now.edge))
 
 
-def reopen_work_of(adjudicator: User, wordnet: Wordnet, person: User) -> int:
+def reopen_work_of(
+    adjudicator: User, wordnet: Wordnet, person: User, seen_verdict: int | None = None
+) -> int:
     """Retract all of one person's verdicts in a wordnet, and count them. Others' stay."""
-    return _reopen(adjudicator, wordnet, Verdict.objects.filter(user=person), person.username)
-
-
-@transaction.atomic
-def _reopen(adjudicator: User, wordnet: Wordnet, verdicts: VerdictQuerySet, subject: str) -> int:
     require_role(adjudicator, wordnet, Role.ADJUDICATOR)
-    if retracted := len(undo_verdicts(adjudicator, wordnet, verdicts)):
-        audit(adjudicator, "reopened", subject, f"verdicts retracted in {wordnet}: {retracted}")
-    return retracted
+    verdicts = Verdict.objects.filter(wordnet=wordnet, user=person)
+    if seen_verdict is not None and verdicts.standing().filter(pk__gt=seen_verdict).exists():
+        message = _("Since this page was shown, %(name)s has given more verdicts.")
+        raise Conflict(message % {"name": person.username})
+    return _reopen(adjudicator, wordnet, verdicts, person.username)
+
+
+def _reopen(adjudicator: User, wordnet: Wordnet, verdicts: VerdictQuerySet, subject: str) -> int:
+    standing = verdicts.standing().count()
+    # With those that they replaced, which would otherwise stand again.
+    if retract(adjudicator, wordnet, verdicts.not_undone()):
+        audit(adjudicator, "reopened", subject, f"verdicts retracted in {wordnet}: {standing}")
+    return standing

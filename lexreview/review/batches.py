@@ -1,23 +1,28 @@
 """Writing a batch of candidates, unseen, and publishing it."""
 
 import json
-from bisect import bisect_left
+import uuid
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
+from copy import copy
+from functools import partial
 
+from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from lexreview.accounts.models import User
 from lexreview.accounts.people import require_admin
-from lexreview.bulk import delete_rows, insert_rows
+from lexreview.bulk import CHUNK, chunks, delete_rows, insert_rows
 from lexreview.errors import Refusal
 from lexreview.review import statuses
-from lexreview.review.choices import Origin, Outcome, Status
+from lexreview.review.by_key import decisions_of
+from lexreview.review.choices import Outcome
+from lexreview.review.decisions import settle, unsettle
 from lexreview.review.known import known_relations
-from lexreview.review.locking import as_it_is_now, live_batch, locked
+from lexreview.review.locking import as_it_is_now, live_batch, locked, make_live
 from lexreview.review.models import Batch, Candidate, Decision, candidate_key
+from lexreview.review.requeueing import add_missing
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.synsets import parts_of_speech
 from ntnmodel.records import Proposal
@@ -40,7 +45,9 @@ def stage_batch(
     floor: float | None = None,
 ) -> Batch:
     """Write proposals for `wordnet.release`, best first. A batch with no floor is unscored."""
-    now = as_it_is_now(wordnet)
+    now = copy(as_it_is_now(wordnet))
+    if now.release_id != wordnet.release_id:  # One that is staged, or was overtaken.
+        now.release_id, now.graph_token = wordnet.release_id, uuid.uuid4()
     batch = Batch.objects.create(
         wordnet=wordnet,
         release_id=wordnet.current_release_id,
@@ -51,7 +58,7 @@ def stage_batch(
     )
     ranked = sorted(proposals, key=lambda proposal: -(proposal.confidence or 0))
     heads = [(candidate_key(wordnet, p.edge), *p.edge, p.origin) for p in ranked]
-    computed = statuses.compute_statuses(batch, known_relations(now), heads)
+    computed = statuses.compute_statuses(now, known_relations(now), heads)
     pos = parts_of_speech(wordnet, (proposal.edge[0] for proposal in ranked))
     rows = (
         (
@@ -65,6 +72,8 @@ def stage_batch(
         )
     )
     insert_rows(Candidate, _COLUMNS, rows)
+    for pending in chunks(decisions_of(now).filter(outcome=Outcome.PENDING), CHUNK):
+        _take_in(now, batch, pending)
     return batch
 
 
@@ -78,64 +87,34 @@ def publish_batch(user: User | None, *batches: Batch) -> None:
                 message = _("%(wordnet)s was imported anew since these candidates were made.")
                 raise Overtaken(message % {"wordnet": wordnet.key})
             _catch_up(wordnet, batch)
-        published = Batch.objects.filter(pk__in=[batch.pk for batch in batches])
-        published.update(published_at=timezone.now())
+            make_live(batch)
 
 
 def _catch_up(wordnet: Wordnet, batch: Batch) -> None:
-    decisions = Decision.objects.filter(wordnet=wordnet)
-    known, pending = known_relations(wordnet), list(decisions.filter(outcome=Outcome.PENDING))
-    _add_missing(wordnet, batch, pending)
-    stale = statuses.lines_with_keys(batch, [decision.key for decision in pending])
-    if wordnet.revision != batch.revision:
-        edges = [decision.edge for decision in decisions.filter(revision__gt=batch.revision)]
-        # With those since withdrawn put back, it reaches all that any of them ever reached.
-        widest = known.trial().graph
-        for edge in edges[: statuses.MOST_EDGES]:
-            widest.add(edge)
-        marked = list(wordnet.marks.values_list("synset", flat=True))
-        stale += statuses.affected_lines(batch, edges, [widest]) + statuses.lines_at(batch, marked)
-    statuses.refresh_statuses(batch, known, stale)
+    if wordnet.revision == batch.revision:
+        return
+    since = decisions_of(wordnet).filter(revision__gt=batch.revision)
+    changed = list(since[: statuses.MOST_EDGES + 1])
+    if len(changed) > statuses.MOST_EDGES:
+        unsettle(wordnet)
+        transaction.on_commit(partial(settle, wordnet), robust=True)
+        return
+    _take_in(wordnet, batch, [each for each in changed if each.outcome == Outcome.PENDING])
+    known, edges = known_relations(wordnet), [decision.edge for decision in changed]
+    # With those since withdrawn put back, it reaches all that any of them ever reached.
+    widest = known.trial().graph
+    for edge in edges:
+        widest.add(edge)
+    marked = list(wordnet.marks.values_list("synset", flat=True))
+    stale = statuses.affected_lines(batch, edges, [widest]) + statuses.lines_at(batch, marked)
+    statuses.refresh_statuses(wordnet, batch, known, stale)
 
 
-def requeue(wordnet: Wordnet, decisions: Sequence[Decision]) -> None:
-    """Put undecided candidates back in the live batch, though its run did not propose them.
-
-    The caller refreshes their statuses.
-    """
-    wanted = [d for d in decisions if (d.origin, d.outcome) != (Origin.PERSON, Outcome.OPEN)]
-    if wanted:
-        batch = live_batch(wordnet) or Batch.objects.create(
-            wordnet=wordnet,
-            release_id=wordnet.current_release_id,
-            revision=wordnet.revision,
-            published_at=timezone.now(),
-        )
-        _add_missing(wordnet, batch, wanted)
-
-
-def _add_missing(wordnet: Wordnet, batch: Batch, decisions: Sequence[Decision]) -> None:
-    keys = [decision.key for decision in decisions]
-    present = {line[0] for line in statuses.lines_with_keys(batch, keys)}
-    missing = [decision for decision in decisions if decision.key not in present]
-    pos = parts_of_speech(wordnet, (end for d in missing for end in (d.source, d.target)))
-    scored = batch.candidates.exclude(confidence=None).values_list("confidence", flat=True)
-    doubts = sorted(-(confidence or 0) for confidence in scored) if missing else []
-    Candidate.objects.bulk_create(
-        [
-            Candidate(
-                **decision.proposal_fields(),
-                batch=batch,
-                evidence=decision.evidence,
-                pos=pos[decision.source],
-                skipped=next(iter(decision.evidence.get("skipped", ())), ""),
-                rank=bisect_left(doubts, -(decision.confidence or 1)),
-                status=Status.OPEN,
-            )
-            for decision in missing
-            if decision.source in pos and decision.target in pos
-        ]
-    )
+def _take_in(wordnet: Wordnet, batch: Batch, pending: Sequence[Decision]) -> None:
+    """A candidate that awaits a second opinion is asked whatever the run proposes."""
+    add_missing(wordnet, batch, pending)
+    lines = statuses.lines_with_keys(batch, [decision.key for decision in pending])
+    statuses.refresh_statuses(wordnet, batch, known_relations(wordnet), lines)
 
 
 def delete_batches(batches: QuerySet[Batch]) -> None:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from lexreview.review.by_key import decisions_of
 from lexreview.review.choices import Origin
 from lexreview.review.filters import open_candidates
-from lexreview.review.models import Candidate, Decision
+from lexreview.review.models import Candidate
 from lexreview.wordnets.models import Synset, Wordnet
 from lexreview.wordnets.synsets import fetch_concepts
 
@@ -43,7 +44,7 @@ def missing_concepts(wordnet: Wordnet) -> list[BridgeGroup]:
     """The groups of open and of decided bridges, since a verdict gives the concept no synset."""
     decided = [
         Bridge(concept, *decision.edge, decision.key, decision.confidence)
-        for decision in Decision.objects.filter(wordnet=wordnet, origin=Origin.BRIDGED)
+        for decision in decisions_of(wordnet).filter(lost__isnull=True, origin=Origin.BRIDGED)
         for concept in decision.evidence.get("skipped", ())[:1]
     ]
     groups = _grouped([*_bridges(open_candidates(wordnet)), *decided])

@@ -20,8 +20,12 @@ def record_bulk_verdict(
     answer: str,
     reason: str = "",
     action: uuid.UUID | None = None,
+    content: object = None,
 ) -> Receipt:
-    """Best first. As on a card, accepting a synset's parent leaves the model's rivals moot."""
+    """Best first. As on a card, accepting a synset's parent leaves the model's rivals moot.
+
+    content: what was selected. `candidates` will not do, since a repeat finds them decided.
+    """
     entries, given_parent = [], set()
     rows = candidates.order_by("rank", "pk").values_list("source", "type", "target", "origin")
     for source, kind, target, origin in rows:
@@ -30,4 +34,7 @@ def record_bulk_verdict(
                 continue
             given_parent.add(source)
         entries.append(Entry((source, kind, target), answer, reason))
-    return record_verdicts(user, wordnet, entries, action=action, partly=True)
+    said = [wordnet.key, answer, reason, content]
+    receipt = record_verdicts(user, wordnet, entries, action=action, partly=True, content=said)
+    receipt.lesser_rivals = len(rows) - len(entries)
+    return receipt

@@ -19,6 +19,12 @@ class Answer(models.TextChoices):
     RETRACT = "retract", pgettext_lazy("answer", "undone")
 
 
+class VerdictState(models.TextChoices):
+    STANDING = "standing", _("stands")
+    REPLACED = "replaced", _("changed since")
+    UNDONE = "undone", pgettext_lazy("answer", "undone")
+
+
 class Reason(models.TextChoices):
     UNRELATED = "unrelated", _("unrelated")
     REVERSED = "reversed", _("reversed")
@@ -44,9 +50,11 @@ class Cause(models.TextChoices):
     """Why a decision is held."""
 
     GONE = "gone", _("A synset is no longer in the wordnet.")
-    OTHER_CONCEPT = "other_concept", _("A synset's id now names another concept.")
+    OTHER_CONCEPT = "other_concept", _("A synset's id may now name another concept.")
     CYCLE = "cycle", _("It would close a cycle.")
-    PART_OF_SPEECH = "part_of_speech", _("The parent is of another part of speech.")
+    PART_OF_SPEECH = "part_of_speech", _("It cannot join these parts of speech.")
+    RULE = "rule", _("It would break a rule for relations of its type.")
+    REMOVED = "removed", _("A release had it, and a later one removed it.")
 
 
 class Status(models.TextChoices):
@@ -58,6 +66,13 @@ class Status(models.TextChoices):
 class MarkKind(models.TextChoices):
     PARENTLESS = "parentless", _("rightly has no parent")
     BLOCKED = "blocked", _("blocked as a target")
+
+
+class MarkState(models.TextChoices):
+    IN_FORCE = "in_force", _("in force")
+    PENDING = "pending", _("needs more verdicts")
+    OVERTAKEN = "overtaken", _("set aside: the synset has a parent")
+    HELD = "held", _("held: a release lost its synset")
 
 
 class FlagKind(models.TextChoices):

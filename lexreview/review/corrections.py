@@ -20,7 +20,7 @@ def correction(wordnet: Wordnet, seen: Entry, right: Edge) -> list[Entry]:
     reason = _reason(wordnet, seen.edge, canonical(*right))
     return [
         replace(seen, answer=Answer.REJECT, reason=reason),
-        Entry(right, Answer.ACCEPT, note=seen.note),
+        Entry(right, Answer.ACCEPT, "", seen.note),
     ]
 
 

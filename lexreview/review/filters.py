@@ -41,34 +41,35 @@ def open_candidates(wordnet: Wordnet, filters: Filters = EVERYTHING) -> QuerySet
     return filter_batch(wordnet, batch, filters) if batch else Candidate.objects.none()
 
 
-def pending_decisions(wordnet: Wordnet) -> QuerySet[Decision]:
-    return Decision.objects.filter(wordnet=wordnet, outcome=Outcome.PENDING)
+def pending_decisions(release: int | None) -> QuerySet[Decision]:
+    return Decision.objects.filter(release=release, outcome=Outcome.PENDING)
 
 
 def has_pending(wordnet: Wordnet) -> bool:
-    return bool(_first_pending(wordnet))
+    return bool(_first_pending(wordnet.release_id))
 
 
 @prepared
-def _first_pending(wordnet: Wordnet) -> QuerySet[Decision, tuple[int]]:
-    return pending_decisions(wordnet).values_list("pk")[:1]
+def _first_pending(release: int | None) -> QuerySet[Decision, tuple[int]]:
+    return pending_decisions(release).values_list("pk")[:1]
 
 
 def filter_batch(wordnet: Wordnet, batch: Batch, filters: Filters) -> QuerySet[Candidate]:
     exact = {
         "origin": filters.origin,
-        "pos": filters.pos,
         "skipped": filters.skipped,
         "source": filters.synset,
     }
     found = batch.candidates.filter(status=Status.OPEN, **{k: v for k, v in exact.items() if v})
+    if filters.pos:
+        found = found.filter(pos__in=["a", "s"] if filters.pos == "a" else [filters.pos])
     if filters.relation:
         kinds = PARENT_TYPES if filters.relation == ANY_PARENT else [filters.relation]
         found = found.filter(type__in=kinds)
     if filters.min_confidence is None:
         is_wanted = Q(confidence__gte=batch.floor) | Q(confidence=None)
         if has_pending(wordnet):  # Whatever its confidence, a second opinion is asked.
-            is_wanted |= Q(key__in=pending_decisions(wordnet).values("key"))
+            is_wanted |= Q(key__in=pending_decisions(wordnet.release_id).values("key"))
         found = found.filter(is_wanted)
     elif filters.min_confidence > 0:
         found = found.filter(confidence__gte=filters.min_confidence)

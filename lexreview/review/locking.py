@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from lexreview.prepared import prepared
 from lexreview.review.models import Batch
@@ -36,10 +37,17 @@ def as_it_is_now(wordnet: Wordnet) -> Wordnet:
 @prepared
 def published_batches(wordnet: Wordnet) -> QuerySet[Batch]:
     """The latest first."""
-    batches = Batch.objects.filter(wordnet=wordnet).exclude(published_at=None)
-    return batches.order_by("-published_at", "-pk")
+    batches = Batch.objects.filter(wordnet=wordnet).exclude(turn=None)
+    return batches.order_by("-turn")
 
 
 def live_batch(wordnet: Wordnet) -> Batch | None:
     """The batch published last for the current release: an older release's ids may mislead."""
     return next((b for b in published_batches(wordnet) if b.release_id == wordnet.release_id), None)
+
+
+def make_live(batch: Batch) -> None:
+    """The caller holds the lock."""
+    latest = next(iter(published_batches(batch.wordnet)), Batch(turn=0))
+    batch.turn, batch.published_at = (latest.turn or 0) + 1, timezone.now()
+    batch.save(update_fields=["turn", "published_at"])

@@ -1,38 +1,56 @@
 """Saying that a synset rightly has no parent, or is no candidate's target."""
 
 import uuid
+from collections.abc import Iterable
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from lexreview.accounts.models import User
 from lexreview.errors import Refusal
 from lexreview.review import statuses
-from lexreview.review.choices import MarkKind
-from lexreview.review.entries import require_synset
+from lexreview.review.actions import note_action, was_carried_out
+from lexreview.review.choices import MarkKind, MarkState
+from lexreview.review.entries import check_note, require_synset
 from lexreview.review.known import known_relations
 from lexreview.review.locking import live_batch, locked
 from lexreview.review.models import Mark
+from lexreview.review.standing_marks import standing_marks, statements
+from lexreview.review.verdicts import require_reviewable
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Role, Wordnet
 from lexreview.wordnets.synsets import fetch_synsets
 
 
 def mark_synset(
-    user: User, wordnet: Wordnet, kind: MarkKind, synset: str, action: uuid.UUID | None = None
+    user: User,
+    wordnet: Wordnet,
+    kind: MarkKind,
+    synset: str,
+    action: uuid.UUID | None = None,
+    *,
+    note: str = "",
+    card: str = "",
+    seen_release: int | None = None,
 ) -> Mark:
+    """The person's own mark. It closes candidates once the wordnet's quorum has given it."""
     require_role(user, wordnet)
+    check_note(note)
+    action, content = action or uuid.uuid4(), [wordnet.key, kind, synset, note]
     with locked(wordnet) as current:
+        earlier = current.marks.filter(user=user, action=action).first()
+        if was_carried_out(user, action, content) and earlier:
+            return earlier
+        require_reviewable(current, seen_release or wordnet.release_id)
         require_synset(current, fetch_synsets(current, [synset]), synset)
         if kind == MarkKind.PARENTLESS and known_relations(current).graph.parents(synset):
             raise Refusal(_("This synset already has a parent."))
-        mark, _created = current.marks.get_or_create(
-            kind=kind,
-            synset=synset,
-            withdrawn_at=None,
-            defaults={"user": user, "action": action or uuid.uuid4()},
-        )
-        _apply(current, mark)
+        said = {"user": user, "kind": kind, "synset": synset}
+        if not (mark := standing_marks(current).filter(**said).first()):
+            note_action(user, current, action, content, card)
+            mark = current.marks.create(**said, first_id=synset, note=note, action=action)
+            _apply(current, mark)
     return mark
 
 
@@ -41,6 +59,7 @@ def withdraw_mark(user: User, mark: Mark) -> None:
     require_role(user, mark.wordnet, Role.LEXICOGRAPHER if is_own else Role.ADJUDICATOR)
     with locked(mark.wordnet) as current:
         current.marks.filter(pk=mark.pk, withdrawn_at=None).update(withdrawn_at=timezone.now())
+        mark.refresh_from_db()
         _apply(current, mark)
 
 
@@ -49,4 +68,22 @@ def _apply(wordnet: Wordnet, mark: Mark) -> None:
     wordnet.save(update_fields=["revision"])
     if batch := live_batch(wordnet):
         lines = statuses.lines_at(batch, [mark.synset])
-        statuses.refresh_statuses(batch, known_relations(wordnet), lines)
+        statuses.refresh_statuses(wordnet, batch, known_relations(wordnet), lines)
+
+
+def visible_marks(user: User, wordnet: Wordnet) -> QuerySet[Mark]:
+    """Those not withdrawn. As with verdicts, others' are hidden while they need a second."""
+    marks = wordnet.marks.filter(withdrawn_at=None)
+    waiting = [said for said, state in statements(wordnet).items() if state == MarkState.PENDING]
+    for kind in MarkKind if waiting else ():
+        synsets = [synset for said, synset in waiting if said == kind]
+        hidden = standing_marks(wordnet).filter(kind=kind, synset__among=synsets)
+        marks = marks.exclude(pk__in=hidden.exclude(user=user))
+    return marks
+
+
+def states_of(wordnet: Wordnet, marks: Iterable[Mark]) -> list[MarkState]:
+    """Of marks that are not withdrawn."""
+    marks = list(marks)
+    states = statements(wordnet, {mark.synset for mark in marks})
+    return [MarkState.HELD if mark.lost else states[mark.kind, mark.synset] for mark in marks]

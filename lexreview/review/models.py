@@ -1,9 +1,10 @@
 import hashlib
+import uuid
 from datetime import timedelta
 from typing import Any
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from lexreview.accounts.models import User
@@ -16,6 +17,7 @@ from lexreview.review.choices import (
     Outcome,
     Reason,
     Status,
+    VerdictState,
 )
 from lexreview.review.saved_filters import SavedFilter  # noqa: F401
 from lexreview.wordnets.models import Release, Wordnet
@@ -27,6 +29,11 @@ HOLD_TIME = timedelta(minutes=10)
 def candidate_key(wordnet: Wordnet, edge: Edge) -> str:
     """A candidate's identity in short, the same in every run and on every site."""
     return hashlib.sha256("\0".join((wordnet.key, *edge)).encode()).hexdigest()[:20]
+
+
+def spare_key(key: str, release: int) -> str:
+    """For a decision whose own key is taken."""
+    return hashlib.sha256(f"{key} {release}".encode()).hexdigest()[:20]
 
 
 def card_of(edge: Edge) -> str:
@@ -68,6 +75,7 @@ class Batch(models.Model):
     revision = models.PositiveBigIntegerField(help_text="The wordnet's, when this was written.")
     created_at = models.DateTimeField(default=timezone.now)
     published_at = models.DateTimeField(null=True)
+    turn = models.PositiveIntegerField(null=True, help_text="Counts the wordnet's publications.")
 
 
 class Candidate(Proposed):
@@ -87,34 +95,96 @@ class Candidate(Proposed):
         ]
 
 
+class Action(models.Model):
+    """What one key press, bulk verdict or sheet did. Its parts carry its key, and go as one."""
+
+    wordnet = models.ForeignKey(Wordnet, models.PROTECT, related_name="+", db_index=False)
+    user = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    key = models.UUIDField()
+    card = models.TextField(blank=True, help_text="The candidate that undoing it brings back.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["key", "user"], name="one_action_per_key")]
+        indexes = [models.Index(fields=["user", "wordnet", "-id"])]
+
+
+class Stage(models.Model):
+    """A large action that is being written. Its verdicts are unseen until this row is deleted."""
+
+    token = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    user = models.ForeignKey(User, models.PROTECT, related_name="+")
+    action = models.UUIDField()
+    is_abandoned = models.BooleanField(default=False)
+    heard_at = models.DateTimeField(default=timezone.now)
+
+
+class Backlog(models.Model):
+    """Decisions, and then the queue's statuses, that are being worked out again step by step."""
+
+    wordnet = models.ForeignKey(Wordnet, models.CASCADE, related_name="backlog")
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    action = models.UUIDField(null=True, help_text="Only the decisions that the user's touched.")
+    last_verdict = models.BigIntegerField(null=True, default=0, help_text="Null after the last.")
+    last_candidate = models.TextField(blank=True)
+
+
 class VerdictQuerySet(models.QuerySet["Verdict"]):
     def given(self) -> "VerdictQuerySet":
         """Those that are not retractions."""
         # Asked for `retracts=None`, SQLite would prefer that column's index to a useful one.
         return self.exclude(answer=Answer.RETRACT)
 
+    def not_undone(self) -> "VerdictQuerySet":
+        return self.given().filter(~is_retracted())
+
     def standing(self) -> "VerdictQuerySet":
-        """Those that are neither a retraction nor retracted."""
-        # PostgreSQL sees an anti-join only in this form, and otherwise reads every verdict.
-        return self.given().filter(retraction__retracts=None)
+        """Those that are neither undone nor replaced by a later one."""
+        return self.not_undone().filter(~is_replaced())
+
+
+def is_retracted() -> Exists:
+    return Exists(Verdict.objects.filter(retracts=OuterRef("pk")))
+
+
+def is_replaced() -> Exists:
+    return Exists(Verdict.objects.filter(~is_retracted(), replaces=OuterRef("pk")))
+
+
+class LandedVerdicts(models.Manager["Verdict"]):
+    def get_queryset(self) -> VerdictQuerySet:
+        is_staged = Exists(Stage.objects.filter(token=OuterRef("stage")))
+        return VerdictQuerySet(self.model, using=self._db).filter(~is_staged)
 
 
 class Verdict(Proposed):
-    """One person's answer. Triggers refuse to change or delete a row: undo appends."""
+    """One person's answer, with the ids that they saw. Triggers refuse to change or delete a row.
+
+    Undo appends a retraction. A change appends a verdict that replaces the earlier one for as long
+    as it is not undone itself. `key` is its decision's `verdict_key`.
+    """
 
     user = models.ForeignKey(User, models.PROTECT, related_name="verdicts", db_index=False)
     answer = models.CharField(max_length=10, choices=Answer)
     reason = models.CharField(max_length=15, choices=Reason, blank=True)
     note = models.TextField(blank=True)
     is_final = models.BooleanField(default=False, help_text="An adjudicator's ruling.")
-    retracts = models.OneToOneField("self", models.PROTECT, null=True, related_name="retraction")
+    is_blind = models.BooleanField(default=True, help_text="No other's answer could be known.")
+    retracts = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    replaces = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     action = models.UUIDField(help_text="Shared by verdicts given as one; makes a retry harmless.")
+    stage = models.UUIDField(null=True, help_text="The token of the stage that wrote it.")
     ends = models.JSONField(help_text="The ILI and lemmas of source and target, as seen.")
     is_sampled = models.BooleanField(default=False, help_text="Its card was drawn at random.")
     seconds = models.FloatField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
-    objects = VerdictQuerySet.as_manager()
+    objects = LandedVerdicts.from_queryset(VerdictQuerySet)()
+    with_staged = models.Manager["Verdict"]()
+
+    decision: "Decision"
+    """In the current release. This and `state` are set by `placed`."""
+    state: VerdictState
 
     class Meta:
         constraints = [
@@ -130,15 +200,15 @@ class Verdict(Proposed):
         indexes = [
             models.Index(fields=["key"]),
             models.Index(fields=["action", "user"]),
-            models.Index(fields=["source", "wordnet"]),
-            models.Index(fields=["target", "wordnet"]),
             models.Index(fields=["user", "-id"]),
         ]
 
 
 class Decision(Proposed):
-    """What follows from a candidate's verdicts. It outlives batches, as they do."""
+    """What follows from a candidate's verdicts in one release. The next release gets a copy."""
 
+    release = models.ForeignKey(Release, models.CASCADE, related_name="+", db_index=False)
+    verdict_key = models.TextField(help_text="Its verdicts' key, which outlasts new ids.")
     evidence = models.JSONField(default=dict)
     outcome = models.CharField(max_length=10, choices=Outcome, default=Outcome.OPEN)
     reason = models.CharField(max_length=15, choices=Reason, blank=True)
@@ -146,20 +216,39 @@ class Decision(Proposed):
     decided_at = models.DateTimeField(null=True)
     revision = models.PositiveBigIntegerField(default=0)
 
+    lost = models.JSONField(null=True, help_text="Each end that could not be followed, as it was.")
+    lost_after = models.BigIntegerField(default=0, help_text="The last verdict before that.")
+    void_until = models.BigIntegerField(default=0, help_text="The last one on another concept.")
+    removed_after = models.BigIntegerField(default=0, help_text="The last before a file lost it.")
+    is_displaced = models.BooleanField(default=False, help_text="Its ids are another decision's.")
+    is_outgrown = models.BooleanField(default=False, help_text="A release made it redundant.")
+
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["key"], name="one_decision_per_candidate")]
-        indexes = [
-            models.Index(fields=["wordnet", "outcome"]),
-            models.Index(fields=["wordnet", "revision"]),
+        constraints = [
+            models.UniqueConstraint(fields=["release", "key"], name="one_decision_per_candidate"),
+            models.UniqueConstraint(fields=["release", "verdict_key"], name="one_set_of_verdicts"),
         ]
+        indexes = [
+            models.Index(fields=["release", "outcome"]),
+            models.Index(fields=["release", "revision"]),
+            models.Index(fields=["release", "source"]),
+            models.Index(fields=["release", "target"]),
+        ]
+
+    def counts(self, verdict: Verdict) -> bool:
+        """Whether the verdict was given on the concepts that these ids now name."""
+        return verdict.pk > max(self.void_until, self.lost_after)
 
 
 class Mark(models.Model):
-    """A lasting statement about a synset, which closes candidates until it is withdrawn."""
+    """One person's lasting statement about a synset. A quorum of them closes candidates."""
 
     wordnet = models.ForeignKey(Wordnet, models.PROTECT, related_name="marks")
     kind = models.CharField(max_length=10, choices=MarkKind)
     synset = models.TextField()
+    first_id = models.TextField(help_text="The synset's when it was marked: it sets the quorum.")
+    lost = models.JSONField(null=True, help_text="The synset as it was, if it was not followed.")
+    note = models.TextField(blank=True)
     user = models.ForeignKey(User, models.PROTECT, related_name="+")
     action = models.UUIDField(db_index=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -168,9 +257,9 @@ class Mark(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["wordnet", "kind", "synset"],
-                condition=Q(withdrawn_at=None),
-                name="one_standing_mark",
+                fields=["wordnet", "kind", "synset", "user"],
+                condition=Q(withdrawn_at=None, lost__isnull=True),
+                name="one_standing_mark_each",
             )
         ]
 
@@ -183,6 +272,7 @@ class Flag(models.Model):
     synset = models.TextField()
     type = models.TextField(blank=True)
     target = models.TextField(blank=True)
+    lost = models.JSONField(null=True, help_text="Each end that could not be followed, as it was.")
     note = models.TextField(blank=True)
     user = models.ForeignKey(User, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
@@ -209,7 +299,9 @@ class Skip(models.Model):
     wordnet = models.ForeignKey(Wordnet, models.CASCADE, related_name="skips")
     user = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
     key = models.TextField()
+    action = models.UUIDField(null=True)
+    note = models.TextField(blank=True, help_text="What was typed on the card, for its return.")
     expires_at = models.DateTimeField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["user", "key"], name="one_skip_each")]
+        indexes = [models.Index(fields=["user", "action"])]

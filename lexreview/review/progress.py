@@ -9,10 +9,11 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from lexreview.accounts.models import User
+from lexreview.review.by_key import decisions_of
 from lexreview.review.choices import WITH_ADJUDICATOR, Origin, Outcome, Status
 from lexreview.review.filters import Filters, filter_batch
 from lexreview.review.locking import live_batch
-from lexreview.review.models import Batch, Decision, Verdict
+from lexreview.review.models import Batch, Verdict
 from lexreview.wordnets.models import Wordnet
 
 _RECENT_VERDICTS = 200
@@ -53,7 +54,7 @@ def queue_state(wordnet: Wordnet) -> QueueState:
         queue = filter_batch(wordnet, batch, Filters())
         origins = dict(queue.order_by().values_list("origin").annotate(Count("pk")))
         still_open = batch.candidates.filter(status=Status.OPEN).count()
-    decisions = Decision.objects.filter(wordnet=wordnet)
+    decisions = decisions_of(wordnet)
     outcomes = Counter(dict(decisions.values_list("outcome").annotate(Count("pk"))))
     return QueueState(
         wordnet,

@@ -1,8 +1,9 @@
 """Dealing cards: best first, a small share at random, and never one that others hold."""
 
 import random
+import uuid
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -11,9 +12,10 @@ from django.utils import timezone
 
 from lexreview.accounts.models import User
 from lexreview.prepared import prepared
-from lexreview.review.by_key import candidates_with, standing_verdicts_on
-from lexreview.review.choices import Answer, Origin, Status
-from lexreview.review.decisions import verdicts_needed
+from lexreview.review.actions import note_action, was_carried_out
+from lexreview.review.by_key import candidates_with, decisions_on, verdicts_on
+from lexreview.review.choices import Answer, MarkKind, Origin, Outcome, Status
+from lexreview.review.entries import check_note
 from lexreview.review.filters import (
     EVERYTHING,
     Filters,
@@ -22,7 +24,18 @@ from lexreview.review.filters import (
     pending_decisions,
 )
 from lexreview.review.locking import live_batch, locked
-from lexreview.review.models import HOLD_TIME, Batch, Candidate, Hold, Skip, Verdict, card_of
+from lexreview.review.models import (
+    HOLD_TIME,
+    Batch,
+    Candidate,
+    Decision,
+    Hold,
+    Skip,
+    Verdict,
+    card_of,
+)
+from lexreview.review.standing_marks import standing_marks
+from lexreview.review.tally import standing_among, verdicts_needed
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Wordnet
 from ntnmodel.relations import PARENT_TYPES
@@ -85,32 +98,68 @@ def _hold(user: User, card: Card) -> None:
         Hold.objects.create(wordnet=card.wordnet, user=user, **values)
 
 
-def skip_candidates(user: User, wordnet: Wordnet, keys: Iterable[str]) -> None:
+def skip_candidates(
+    user: User,
+    wordnet: Wordnet,
+    keys: Sequence[str],
+    action: uuid.UUID | None = None,
+    note: str = "",
+) -> None:
+    """An action of its own, which can be undone."""
     require_role(user, wordnet)
-    until = timezone.now() + SKIP_TIME
+    check_note(note)
+    action, content = action or uuid.uuid4(), [wordnet.key, "skip", sorted(keys), note]
+    with locked(wordnet):
+        if keys and not was_carried_out(user, action, content):
+            note_action(user, wordnet, action, content)
+            put_off(user, wordnet, keys, action, note)
+
+
+def put_off(
+    user: User, wordnet: Wordnet, keys: Iterable[str], action: uuid.UUID, note: str = ""
+) -> None:
+    """As a part of `action`."""
+    own, until = {"wordnet": wordnet, "user": user}, timezone.now() + SKIP_TIME
+    Skip.objects.filter(**own, note="", expires_at__lte=timezone.now()).delete()
     Skip.objects.bulk_create(
-        [Skip(wordnet=wordnet, user=user, key=key, expires_at=until) for key in set(keys)],
-        update_conflicts=True,
-        unique_fields=["user", "key"],
-        update_fields=["expires_at"],
+        Skip(**own, key=key, action=action, note=note, expires_at=until)
+        for key in dict.fromkeys(keys)
     )
 
 
-def clear_skips(user: User, wordnet: Wordnet, keys: Iterable[str] | None = None) -> None:
-    skips = wordnet.skips.filter(user=user)
-    (skips if keys is None else skips.filter(key__among=keys)).delete()
+def clear_skips(user: User, wordnet: Wordnet) -> None:
+    """Their notes stay, for when the cards return."""
+    wordnet.skips.filter(user=user).update(expires_at=timezone.now() - SKIP_TIME)
 
 
 def unanswered_by(user: User, wordnet: Wordnet) -> Q:
-    """Leaves out open candidates that `user` has judged, or whose rival they have accepted."""
+    """Leaves out the open candidates that `user` has answered, though they need more answers."""
+    return _unjudged_by(user, wordnet) & _unmarked_by(user, wordnet)
+
+
+def _unjudged_by(user: User, wordnet: Wordnet) -> Q:
+    """Neither judged, nor a rival of a parent that they have accepted."""
     if not has_pending(wordnet):
         return Q()  # Every verdict has decided its candidate.
-    own = Verdict.objects.standing().filter(user=user, source=OuterRef("source"), wordnet=wordnet)
-    chose_parent = own.filter(answer=Answer.ACCEPT, type__in=PARENT_TYPES)
+    near = Decision.objects.filter(release=wordnet.release_id, source=OuterRef("source"))
+    own = Verdict.objects.standing().filter(key=OuterRef("verdict_key"), user=user)
+    own = own.filter(pk__gt=OuterRef("void_until")).filter(pk__gt=OuterRef("lost_after"))
+    chose_parent = near.filter(Exists(own.filter(answer=Answer.ACCEPT)), type__in=PARENT_TYPES)
+    pending = pending_decisions(wordnet.release_id).filter(key=OuterRef("key"))
     # A rival that someone else chose is still asked, or the disagreement would never come out.
-    is_judged = Exists(pending_decisions(wordnet).filter(key=OuterRef("key")))
-    is_rival = Q(~is_judged, origin=Origin.MODEL, type__in=PARENT_TYPES)
-    return Q(~Exists(own.filter(key=OuterRef("key"))), ~(is_rival & Exists(chose_parent)))
+    is_rival = Q(~Exists(pending), origin=Origin.MODEL, type__in=PARENT_TYPES)
+    return Q(~Exists(pending.filter(Exists(own))), ~(is_rival & Exists(chose_parent)))
+
+
+def _unmarked_by(user: User, wordnet: Wordnet) -> Q:
+    if wordnet.quorum == 1:
+        return Q()  # Every mark has closed its candidates.
+    own = standing_marks(wordnet).filter(user=user)
+    has_no_parent = Exists(own.filter(kind=MarkKind.PARENTLESS, synset=OuterRef("source")))
+    is_blocked = Exists(own.filter(kind=MarkKind.BLOCKED, synset=OuterRef("target")))
+    # As with a rival, a candidate that someone else has answered is still asked.
+    is_judged = Exists(pending_decisions(wordnet.release_id).filter(key=OuterRef("key")))
+    return ~((Q(has_no_parent, type__in=PARENT_TYPES) | is_blocked) & ~is_judged)
 
 
 @prepared
@@ -195,8 +244,11 @@ class _Dealer:
         holders = self.held[card_of(candidate.edge)]
         if not holders:
             return True
-        wanted = verdicts_needed(self.wordnet, candidate.source) - holders
-        return wanted > 0 and wanted > len(standing_verdicts_on([candidate.key]))
+        if self.wordnet.quorum <= holders:
+            return False
+        rows = verdicts_on(decisions_on(self.wordnet.release_id, [candidate.key]))[candidate.key]
+        needed = verdicts_needed(self.wordnet, (rows[0] if rows else candidate).source)
+        return needed > holders + len(standing_among(rows))
 
     def _card(self, lead: Candidate, is_sampled: bool) -> Card:
         if lead.type not in PARENT_TYPES:

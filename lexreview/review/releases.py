@@ -121,7 +121,7 @@ def _compare(
 def _surprise(
     plan: Plan, release: Release, heirs: Succession, comparison: Comparison
 ) -> Surprise | None:
-    standing = Decision.objects.filter(wordnet=release.wordnet).exclude(
+    standing = Decision.objects.filter(release=plan.previous).exclude(
         outcome__in=[Outcome.OPEN, Outcome.HELD]
     )
     decided = list(standing.values_list("source", "type", "target", "outcome"))

@@ -9,11 +9,12 @@ from operator import attrgetter
 from statistics import median
 from typing import Any, NamedTuple, TypeVar
 
-from django.db.models import Count, Field, Func, Q, QuerySet
+from django.db.models import Count, Field, Func, QuerySet
 
 from lexreview.accounts.models import User
+from lexreview.review.by_key import decisions_of
 from lexreview.review.choices import Answer
-from lexreview.review.models import Verdict, VerdictQuerySet
+from lexreview.review.models import Verdict, VerdictQuerySet, is_replaced, is_retracted
 from lexreview.review.visibility import visible_verdicts
 from lexreview.wordnets.models import Wordnet
 
@@ -102,22 +103,24 @@ class Agreement:
     """None where everyone always gave one and the same answer, for which it is undefined."""
 
 
-def _opinions(user: User, wordnet: Wordnet, since: datetime | None) -> QuerySet[Verdict]:
-    """Not rulings, which are not independent; but what an adjudicator said before one counts."""
-    verdicts = _visible(user, wordnet, since)
-    rulings = Verdict.objects.standing().filter(wordnet=wordnet, is_final=True)
-    counts = Q(retraction=None) | Q(retraction__action__in=rulings.values("action"))
+def _blind_answers(user: User, wordnet: Wordnet, since: datetime | None) -> QuerySet[Verdict]:
+    """Oldest first. One that was changed or ruled on afterwards was still given blind."""
     repeated = Verdict.objects.values("key").annotate(times=Count("*")).filter(times__gt=1)
-    return verdicts.given().filter(counts, key__in=repeated.values("key"), is_final=False)
+    given = _visible(user, wordnet, since).given().filter(key__in=repeated.values("key"))
+    return given.filter(~is_retracted() | is_replaced(), is_blind=True).order_by("pk")
 
 
 def agreement(user: User, wordnets: Iterable[Wordnet], since: datetime | None) -> Agreement | None:
-    """Krippendorff's nominal alpha over accept, reject and unsure."""
-    answers = defaultdict(list)
+    """Krippendorff's nominal alpha over each person's last blind accept, reject or unsure."""
+    answers: dict[object, dict[int, str]] = defaultdict(dict)
     for wordnet in wordnets:
-        for key, answer in _opinions(user, wordnet, since).values_list("key", "answer"):
-            answers[key].append(answer)
-    shared = [given for given in answers.values() if len(given) > 1]
+        doubted = decisions_of(wordnet).exclude(void_until=0, lost_after=0)
+        turns = {each.verdict_key: (each.void_until, each.lost_after) for each in doubted}
+        rows = _blind_answers(user, wordnet, since).values_list("pk", "key", "user", "answer")
+        for pk, key, person, answer in rows:
+            # Answers on either side of a lost synset are about different concepts.
+            answers[key, *(pk > turn for turn in turns.get(key, ()))][person] = answer
+    shared = [list(given.values()) for given in answers.values() if len(given) > 1]
     if not shared:
         return None
     unanimous = sum(len(set(given)) == 1 for given in shared) / len(shared)

@@ -12,8 +12,9 @@ from lexreview.errors import Conflict
 from lexreview.jobs.context import JobContext
 from lexreview.jobs.models import Job
 from lexreview.review import release_changes
-from lexreview.review.decisions import recompute_decisions
-from lexreview.review.locking import locked
+from lexreview.review.decisions import settle, unsettle
+from lexreview.review.handover import stage_handover
+from lexreview.review.locking import as_it_is_now, locked
 from lexreview.wordnets.importing import make_current, publish_release
 from lexreview.wordnets.models import Release, Wordnet
 from lexreview.wordnets.preloading import preload
@@ -33,12 +34,19 @@ def switch_releases(user: User | None, switches: Sequence[Switch], context: JobC
     if switches:
         preload([switch.arriving for switch in switches], context.progress)
         _publish(user, switches, context)
-    for release in Release.objects.filter(job=context.job).exclude(number=None):
-        release_changes.carry_candidates_over(release)
     clear_away(context.job)
 
 
 def _publish(user: User | None, switches: Sequence[Switch], context: JobContext) -> None:
+    handovers = {
+        s.arriving.pk: stage_handover(
+            s.arriving.wordnet, s.arriving, s.succession, is_step_back=s.is_step_back
+        )
+        for s in switches
+        if s.left
+    }
+    heirs = Wordnet.objects.reviewed().filter(reference__in=[s.arriving.wordnet for s in switches])
+    before = {heir: release_changes.standings(heir) for heir in heirs}
     with ExitStack() as locks:
         everyone = {w.pk: locks.enter_context(locked(w)) for w in Wordnet.objects.order_by("pk")}
         context.confirm()
@@ -47,19 +55,24 @@ def _publish(user: User | None, switches: Sequence[Switch], context: JobContext)
             if wordnet.release != switch.left:
                 message = _("%(wordnet)s was imported anew meanwhile. Look at it, and try again.")
                 raise Conflict(message % {"wordnet": wordnet.key})
+            if switch.left:
+                handovers[switch.arriving.pk].complete(wordnet)
             if switch.is_step_back:
                 make_current(wordnet, switch.arriving)
                 audit(user, "went back", wordnet.key, f"to version {switch.arriving.version}")
             else:
                 publish_release(user, wordnet, switch.arriving)
-        switched = {switch.arriving.wordnet_id: switch for switch in switches}
-        for wordnet in Wordnet.objects.reviewed().select_related("reference"):
-            if cause := switched.get(wordnet.pk) or switched.get(wordnet.reference_id or 0):
-                before = release_changes.outcomes(wordnet)
-                recompute_decisions(wordnet)
-                release_changes.note_decisions(wordnet, before, cause.left, cause.arriving)
-                if not cause.is_step_back:
-                    cause.arriving.save(update_fields=["report"])
+        for heir in before:
+            unsettle(heir)
+    for switch in switches:
+        release = switch.arriving
+        rows = handovers[release.pk].finish() if switch.left else []
+        for heir in (each for each in before if each.reference_id == release.wordnet_id):
+            settle(heir)
+            rows += release_changes.changes_since(as_it_is_now(heir), before[heir])
+        if not switch.is_step_back:
+            release.report["decisions"] = rows
+            release.save(update_fields=["report"])
 
 
 def finish_switches() -> None:

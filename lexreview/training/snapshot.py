@@ -4,10 +4,13 @@ import hashlib
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
+from lexreview.review.by_key import current_decisions, decisions_of
 from lexreview.review.choices import IN_QUEUE, WITH_ADJUDICATOR, FlagKind, MarkKind, Outcome
-from lexreview.review.models import Decision, Flag, Mark, Verdict
+from lexreview.review.decisions import settle
+from lexreview.review.models import Flag, Verdict
+from lexreview.review.standing_marks import marks_in_force
 from lexreview.wordnets.graphs import base_graph, file_relations, inherited_release
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.synsets import synsets_of
@@ -32,15 +35,23 @@ def _imports(wordnets: list[Wordnet]) -> dict[str, list[Any]]:
 
 def lessons_digest() -> str:
     """Changes whenever people's work would teach a run something else."""
+    marks = [(w.pk, *said) for w in Wordnet.objects.reviewed() for said in marks_in_force(w)]
+    decided = current_decisions().exclude(outcome__in=IN_QUEUE)
     lessons = (
-        Decision.objects.exclude(outcome__in=IN_QUEUE).values_list("key", "outcome", "reason"),
-        Mark.objects.filter(withdrawn_at=None).values_list("wordnet", "kind", "synset"),
-        Flag.objects.filter(closed_at=None, kind=FlagKind.BAD_ILI).values_list("wordnet", "synset"),
+        decided.values_list("key", "outcome", "reason"),
+        marks,
+        _bad_links().values_list("wordnet", "synset"),
     )
     return hashlib.sha256(repr([sorted(rows) for rows in lessons]).encode()).hexdigest()
 
 
+def _bad_links() -> QuerySet[Flag]:
+    return Flag.objects.filter(closed_at=None, kind=FlagKind.BAD_ILI, lost__isnull=True)
+
+
 def take_snapshot() -> Snapshot:
+    for wordnet in Wordnet.objects.live():
+        settle(wordnet)
     lessons = lessons_digest()  # First, so that what arrives meanwhile counts as new.
     last_verdict = Verdict.objects.aggregate(last=Max("pk"))["last"] or 0
     wordnets = list(Wordnet.objects.live().select_related("reference"))
@@ -61,11 +72,14 @@ def _record(wordnet: Wordnet) -> records.Wordnet:
     present = {synset.id for synset in synsets}
     decisions = [
         decision
-        for decision in Decision.objects.filter(wordnet=wordnet).defer("evidence").order_by("pk")
+        for decision in decisions_of(wordnet)
+        .filter(is_displaced=False)
+        .defer("evidence")
+        .order_by("pk")
         if decision.source in present and decision.target in present
     ]
-    marks = wordnet.marks.filter(withdrawn_at=None).values_list("synset", flat=True)
-    flags = wordnet.flags.filter(closed_at=None).values_list("synset", flat=True)
+    marks = marks_in_force(wordnet)
+    flagged = _bad_links().filter(wordnet=wordnet).values_list("synset", flat=True)
     return records.Wordnet(
         id=wordnet.key,
         language=wordnet.language,
@@ -80,9 +94,9 @@ def _record(wordnet: Wordnet) -> records.Wordnet:
             if d.outcome in (Outcome.ACCEPTED, Outcome.REJECTED)
         ],
         withheld=[decision.edge for decision in decisions if decision.outcome in WITH_ADJUDICATOR],
-        parentless=frozenset(marks.filter(kind=MarkKind.PARENTLESS)) & present,
-        blocked=frozenset(marks.filter(kind=MarkKind.BLOCKED)) & present,
-        bad_links=frozenset(flags.filter(kind=FlagKind.BAD_ILI)) & present,
+        parentless=frozenset(key for kind, key in marks if kind == MarkKind.PARENTLESS) & present,
+        blocked=frozenset(key for kind, key in marks if kind == MarkKind.BLOCKED) & present,
+        bad_links=frozenset(flagged) & present,
     )
 
 

@@ -5,7 +5,7 @@ import uuid
 import pytest
 from django.db import connection
 
-from lexreview.review.actions import last_action, size_of_action
+from lexreview.review.actions import last_action, verdicts_of_action
 from lexreview.review.filters import Filters
 from lexreview.review.locking import live_batch
 from lexreview.review.models import Candidate, Decision, Verdict
@@ -19,7 +19,7 @@ def steps_of_a_cycle(user, wordnet, edge):
     connection.connection.set_progress_handler(lambda: steps.append(1), 1)
     judge(user, wordnet, edge)
     next_card(user, wordnet, Filters())
-    size_of_action(user, last_action(user, wordnet).action)
+    verdicts_of_action(user, last_action(user, wordnet).key).standing().count()
     connection.connection.set_progress_handler(None, 1)
     return len(steps)
 
@@ -31,7 +31,8 @@ def test_a_cycle_reads_no_more_after_a_thousand_verdicts_and_candidates(arabic, 
     rows = [{"wordnet": arabic, "key": n, "source": n, "target": n} for n in range(1000)]
     given = {"user": lexicographer, "answer": "reject", "ends": []}
     Verdict.objects.bulk_create(Verdict(**row, **given, action=uuid.uuid4()) for row in rows)
-    Decision.objects.bulk_create(Decision(**row, outcome="rejected") for row in rows)
+    decided = {"release": arabic.release, "outcome": "rejected"}
+    Decision.objects.bulk_create(Decision(**row, **decided, verdict_key=row["key"]) for row in rows)
     queued = {"batch": live_batch(arabic), "status": "open", "rank": 99}
     Candidate.objects.bulk_create(Candidate(**row, **queued) for row in rows)
     assert steps_of_a_cycle(lexicographer, arabic, WOLF) < few + 1000

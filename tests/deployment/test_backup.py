@@ -15,7 +15,8 @@ from lexreview.backup.writing import write_backup
 from lexreview.exports.exporting import create_export, export_bytes
 from lexreview.review.entries import Entry
 from lexreview.review.models import Verdict
-from lexreview.review.verdicts import record_verdict, undo_verdict
+from lexreview.review.undoing import undo_verdict
+from lexreview.review.verdicts import record_verdict
 from lexreview.serving.models import Pulse
 from tests.factories import DOG, DOOR, SCHOOL, WOLF, judge, outcome
 from tests.formats.samples import members_of, zipped

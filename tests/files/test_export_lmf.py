@@ -9,7 +9,7 @@ from lexreview.accounts.models import AuditEvent
 from lexreview.errors import Forbidden, Refusal
 from lexreview.exports import exporting
 from lexreview.exports.exporting import create_export, export_bytes, past_exports
-from lexreview.review.verdicts import undo_verdict
+from lexreview.review.undoing import undo_verdict
 from lexreview.wordnets.access import find_wordnet
 from lexreview.wordnets.models import Wordnet
 from tests import factories

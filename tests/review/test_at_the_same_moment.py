@@ -6,7 +6,7 @@ from django.db import connection
 
 from lexreview.review.models import Decision
 from lexreview.review.refusals import RuleRefusal
-from lexreview.review.verdicts import undo_verdict
+from lexreview.review.undoing import undo_verdict
 from tests.factories import judge
 
 

@@ -4,7 +4,7 @@ from lexreview.review.batches import Overtaken, publish_batch, stage_batch
 from lexreview.review.choices import MarkKind
 from lexreview.review.locking import live_batch
 from lexreview.review.marks import mark_synset
-from lexreview.review.verdicts import undo_verdict
+from lexreview.review.undoing import undo_verdict
 from lexreview.wordnets.models import Wordnet
 from ntnmodel.records import Proposal
 from tests.factories import (

@@ -8,11 +8,20 @@ from lexreview.formats.records import SynsetRecord
 from lexreview.review import statuses
 from lexreview.review.known import known_relations
 from lexreview.review.models import Decision, Verdict
-from lexreview.review.verdicts import undo_verdict
+from lexreview.review.undoing import undo_verdict
 from lexreview.wordnets.access import find_wordnet
 from lexreview.wordnets.models import Wordnet
 from ntnmodel import rules
-from tests.factories import DOG, arabic_synsets, judge, load, open_edges, outcome, publish
+from tests.factories import (
+    DOG,
+    arabic_synsets,
+    decision_on,
+    judge,
+    load,
+    open_edges,
+    outcome,
+    publish,
+)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +62,7 @@ def test_an_id_that_names_another_concept_is_held_until_judged_again(arabic, lex
     synsets = arabic_synsets()
     synsets["dog"].ili, synsets["dog"].lemmas = "i-cat", ["قِطّ"]
     renewed = load("test-ar", "arb", synsets.values(), version="2")
-    assert Decision.objects.values_list("outcome", "cause").get() == ("held", "other_concept")
+    assert (outcome(DOG), decision_on(DOG).cause) == ("held", "other_concept")
     with pytest.raises(Refusal, match="imported anew"):
         judge(lexicographer, arabic, DOG)
     judge(lexicographer, renewed, DOG)

@@ -3,7 +3,7 @@ import uuid
 import pytest
 from django.db import DatabaseError, transaction
 
-from lexreview.errors import Forbidden, Refusal
+from lexreview.errors import Conflict, Forbidden, Refusal
 from lexreview.review.entries import Entry
 from lexreview.review.filters import open_candidates
 from lexreview.review.models import Decision, Verdict
@@ -87,7 +87,9 @@ def test_a_relation_that_nobody_proposed_comes_from_a_person(arabic, lexicograph
 def test_a_retried_action_records_nothing_more(arabic, lexicographer):
     action = uuid.uuid4()
     first = judge(lexicographer, arabic, DOG, action=action)
-    assert judge(lexicographer, arabic, DOG, "reject", action=action) == first
+    assert judge(lexicographer, arabic, DOG, action=action) == first
+    with pytest.raises(Conflict, match="other content"):
+        judge(lexicographer, arabic, DOG, "reject", action=action)
     assert Verdict.objects.count() == 1
 
 
@@ -97,7 +99,7 @@ def test_a_second_answer_by_one_person_needs_replace(arabic, lexicographer):
     with pytest.raises(Refusal, match="already gave"):
         judge(lexicographer, arabic, DOG, "reject")
     judge(lexicographer, arabic, DOG, "reject", replace=True)
-    assert [v.answer for v in Verdict.objects.order_by("pk")] == ["accept", "retract", "reject"]
+    assert [(v.answer, v.replaces) for v in Verdict.objects.standing()] == [("reject", first)]
     assert outcome(DOG) == "rejected"
 
 

@@ -1,13 +1,13 @@
 import pytest
 
 from lexreview.errors import Forbidden
-from lexreview.review.actions import last_action, undo_action
+from lexreview.review.actions import last_action
 from lexreview.review.bulk_verdicts import record_bulk_verdict
 from lexreview.review.choices import MarkKind
 from lexreview.review.filters import open_candidates
 from lexreview.review.marks import mark_synset
 from lexreview.review.models import Verdict
-from lexreview.review.verdicts import undo_verdict
+from lexreview.review.undoing import undo_action, undo_verdict
 from tests.factories import (
     DOG,
     DOOR,
@@ -37,8 +37,8 @@ def test_undo_appends_a_retraction_and_brings_moot_rivals_back(arabic, lexicogra
 
 def test_undoing_twice_retracts_once(arabic, lexicographer):
     verdict = judge(lexicographer, arabic, DOG)
-    assert undo_verdict(lexicographer, verdict) == [verdict]
-    assert undo_verdict(lexicographer, verdict) == []
+    assert undo_verdict(lexicographer, verdict) == 1
+    assert undo_verdict(lexicographer, verdict) == 0
 
 
 def test_only_an_adjudicator_undoes_anothers_verdict(arabic, lexicographer, colleague, adjudicator):
@@ -75,7 +75,7 @@ def test_undo_walks_back_through_verdicts_and_marks(arabic, lexicographer):
     verdict = judge(lexicographer, arabic, SCHOOL_HOUSE, "reject")
     mark = mark_synset(lexicographer, arabic, MarkKind.BLOCKED, "ar-animal")
     for expected in (mark, verdict):
-        assert last_action(lexicographer, arabic) == expected
+        assert last_action(lexicographer, arabic).key == expected.action
         undo_action(lexicographer, arabic, expected.action)
     assert last_action(lexicographer, arabic) is None
     assert open_edges(arabic) == ALL

@@ -5,10 +5,10 @@ import pytest
 from lexreview.errors import Forbidden
 from lexreview.review.adjudication import reopen_work_of
 from lexreview.review.assignments import assignments_of
-from lexreview.review.decisions import verdicts_needed
 from lexreview.review.entries import Entry
 from lexreview.review.known import known_relations
 from lexreview.review.models import Verdict, candidate_key
+from lexreview.review.tally import verdicts_needed
 from lexreview.review.verdicts import record_verdict
 from lexreview.review.wordnet_settings import set_quorum
 from lexreview.wordnets.access import find_wordnet, set_role

@@ -11,7 +11,8 @@ from lexreview.pages.team.charts import Series, column_plot
 from lexreview.review.entries import Entry
 from lexreview.review.models import Verdict
 from lexreview.review.statistics import agreement, nominal_alpha
-from lexreview.review.verdicts import record_verdict, undo_verdict
+from lexreview.review.undoing import undo_verdict
+from lexreview.review.verdicts import record_verdict
 from lexreview.review.wordnet_settings import set_quorum
 from tests.factories import DOG, DOOR, SCHOOL, VERSE, WOLF, judge
 from tests.training.staged import finished_run

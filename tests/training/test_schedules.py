@@ -9,7 +9,7 @@ from lexreview.errors import Forbidden, Refusal
 from lexreview.jobs.control import cancel_job
 from lexreview.review.choices import MarkKind
 from lexreview.review.marks import mark_synset
-from lexreview.review.verdicts import undo_verdict
+from lexreview.review.undoing import undo_verdict
 from lexreview.training import schedules
 from lexreview.training.models import Run, Schedule
 from lexreview.training.runs import start_run

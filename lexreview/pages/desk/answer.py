@@ -16,15 +16,14 @@ from lexreview.errors import Refusal
 from lexreview.pages.access import Request, wordnet_for
 from lexreview.pages.desk.forms import CardForm, FilterForm, cleaned
 from lexreview.pages.desk.review import card_context
-from lexreview.review.actions import undo_action
 from lexreview.review.choices import Answer, MarkKind
 from lexreview.review.corrections import correction
 from lexreview.review.entries import Entry
-from lexreview.review.filters import open_candidates
 from lexreview.review.marks import mark_synset
-from lexreview.review.models import Mark, Verdict, candidate_key
-from lexreview.review.queue import clear_skips, next_card, skip_candidates
+from lexreview.review.models import candidate_key
+from lexreview.review.queue import next_card, skip_candidates
 from lexreview.review.refusals import RuleRefusal
+from lexreview.review.undoing import undo_action
 from lexreview.review.verdicts import record_verdicts
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.names import names_in_order
@@ -65,20 +64,12 @@ def _carry_out(user: User, wordnet: Wordnet, given: dict[str, Any], shown: list[
         )
     # Someone who is unsure of the best rival does not want the rest at once.
     if verb == "skip" or (verb == Answer.UNSURE and len(rivals) > 1):
-        skip_candidates(user, wordnet, (candidate_key(wordnet, edge) for edge in rivals))
+        skip_candidates(user, wordnet, [candidate_key(wordnet, edge) for edge in rivals])
     return candidate_key(wordnet, chosen) if verb == "add" else ""
 
 
 def _undo(user: User, wordnet: Wordnet, given: dict[str, Any]) -> str:
-    undone = undo_action(user, wordnet, given["last_action"]) if given["last_action"] else []
-    keys = [done.key for done in undone if isinstance(done, Verdict)]
-    for mark in (done for done in undone if isinstance(done, Mark)):
-        end = "source" if mark.kind == MarkKind.PARENTLESS else "target"
-        keys += (
-            open_candidates(wordnet).filter(**{end: mark.synset}).values_list("key", flat=True)[:1]
-        )
-    clear_skips(user, wordnet, keys)
-    return next(iter(keys), "")
+    return undo_action(user, wordnet, given["last_action"]).card if given["last_action"] else ""
 
 
 def _seen(given: dict[str, Any], edge: Edge) -> Entry:

@@ -16,12 +16,14 @@ from lexreview.pages.access import Request, wordnet_for
 from lexreview.pages.desk.card import view_card
 from lexreview.pages.desk.forms import ChangeForm, UndoForm, cleaned
 from lexreview.pages.desk.rows import action_fields, go_back, named_marks, named_rows, page_of
-from lexreview.review.actions import undo_action
+from lexreview.review.actions import verdicts_of_action
+from lexreview.review.by_key import decisions_of
 from lexreview.review.choices import Reason
 from lexreview.review.entries import Entry
 from lexreview.review.locking import live_batch
-from lexreview.review.models import Candidate, Decision, Mark, Verdict
-from lexreview.review.verdicts import record_verdict, undo_verdicts, verdicts_of_action
+from lexreview.review.models import Candidate, Mark, Verdict, is_retracted
+from lexreview.review.undoing import undo_action, undo_verdicts
+from lexreview.review.verdicts import record_verdict
 from lexreview.review.visibility import visible_verdicts
 from lexreview.wordnets.access import visible_wordnets
 
@@ -37,7 +39,7 @@ def history(request: Request) -> HttpResponse:
         opened = uuid.UUID(request.GET.get("action", ""))
     own = own.filter(action=opened) if opened else own
     groups = own.values("pk" if opened else "action").annotate(
-        last=Max("pk"), size=Count("pk"), undone=Count("retraction")
+        last=Max("pk"), size=Count("pk"), undone=Count("pk", filter=is_retracted())
     )
     page = page_of(request, groups.order_by("-last"))
     verdicts = Verdict.objects.in_bulk([group["last"] for group in page])
@@ -54,7 +56,7 @@ def history(request: Request) -> HttpResponse:
 @never_cache
 def candidate(request: Request, key: str, candidate: str) -> HttpResponse:
     wordnet = wordnet_for(request, key)
-    decision = Decision.objects.filter(wordnet=wordnet, key=candidate).first()
+    decision = decisions_of(wordnet).filter(key=candidate).first()
     queued = Candidate.objects.filter(batch=live_batch(wordnet), key=candidate).first()
     proposed = decision or queued
     if proposed is None:
@@ -94,8 +96,8 @@ def undo(request: Request, key: str) -> HttpResponse:
     wordnet, given = wordnet_for(request, key), cleaned(UndoForm(request.POST))
     if given["verdict"]:
         one = verdicts_of_action(request.user, given["action"]).filter(pk=given["verdict"])
-        count = len(undo_verdicts(request.user, wordnet, one))
+        count = undo_verdicts(request.user, wordnet, one)
     else:
-        count = len(undo_action(request.user, wordnet, given["action"]))
+        count = undo_action(request.user, wordnet, given["action"]).count
     messages.success(request, _("Undone: %(count)d.") % {"count": count})
     return go_back(request)

@@ -13,9 +13,8 @@ from lexreview.pages.desk.card import view_card
 from lexreview.pages.desk.forms import FilterForm
 from lexreview.pages.desk.rows import action_fields, named_rows
 from lexreview.pages.relation_words import OFFERED_TYPES
-from lexreview.review.actions import last_action, size_of_action
+from lexreview.review.actions import last_action, verdicts_of_action
 from lexreview.review.choices import Reason
-from lexreview.review.models import Mark
 from lexreview.review.queue import MOST_RIVALS, Card, EmptyQueue, clear_skips, next_card
 from lexreview.training.runs import active_run
 from lexreview.wordnets.models import Wordnet
@@ -57,16 +56,14 @@ def filter_context(wordnet: Wordnet, form: FilterForm) -> dict[str, Any]:
 
 def _last(request: Request, wordnet: Wordnet) -> dict[str, Any] | None:
     """What the undo key would take back."""
-    done = last_action(request.user, wordnet)
-    if done is None:
+    if not (last := last_action(request.user, wordnet)):
         return None
-    if isinstance(done, Mark):
-        return {
-            "action": done.action,
-            "mark": done,
-            "name": names_in_order(wordnet, [done.synset])[0],
-        }
-    others = size_of_action(request.user, done.action) - 1
+    if mark := wordnet.marks.filter(action=last.key).first():
+        return {"action": last.key, "mark": mark, "name": names_in_order(wordnet, [mark.synset])[0]}
+    standing = verdicts_of_action(request.user, last.key).standing()
+    if not (done := standing.last()):
+        return None
+    others = standing.count() - 1
     # More than a card holds came from a table or a sheet, and is too much for a slip of the finger.
     action = done.action if others < MOST_RIVALS else ""
     return {"action": action, "row": named_rows(wordnet, [done])[0], "others": others}

@@ -22,6 +22,7 @@ from lexreview.pages.desk.forms import VerdictForm, cleaned
 from lexreview.pages.desk.profiles import profiles_of
 from lexreview.pages.desk.rows import go_back, named_rows, page_of
 from lexreview.review.adjudication import awaiting_ruling, reopen_decision, reopen_work_of
+from lexreview.review.by_key import decisions_of
 from lexreview.review.choices import Outcome, Reason
 from lexreview.review.entries import Entry
 from lexreview.review.models import Decision, Verdict
@@ -78,7 +79,7 @@ def decided(request: Request, key: str) -> HttpResponse:
     form = DecidedForm(request.GET, wordnet)
     asked = cleaned(form)
     outcomes = [asked["outcome"]] if asked["outcome"] else SETTLED
-    found = Decision.objects.filter(wordnet=wordnet, outcome__in=outcomes)
+    found = decisions_of(wordnet).filter(outcome__in=outcomes)
     if asked["person"]:
         own = Verdict.objects.standing().filter(user=asked["person"])
         found = found.filter(key__in=own.values("key"))
@@ -105,7 +106,7 @@ def _cases(user: User, wordnet: Wordnet, decisions: Sequence[Decision]) -> list[
 @require_POST
 def rule(request: Request, key: str, candidate: str) -> HttpResponse:
     wordnet = wordnet_for(request, key, Role.ADJUDICATOR)
-    decision = get_object_or_404(Decision, wordnet=wordnet, key=candidate)
+    decision = get_object_or_404(decisions_of(wordnet), key=candidate)
     given = cleaned(RulingForm(request.POST))
     entry = Entry(decision.edge, given["answer"], given["reason"], given["note"])
     try:
@@ -126,7 +127,7 @@ def rule(request: Request, key: str, candidate: str) -> HttpResponse:
 @require_POST
 def reopen(request: Request, key: str, candidate: str) -> HttpResponse:
     wordnet = wordnet_for(request, key, Role.ADJUDICATOR)
-    reopen_decision(request.user, get_object_or_404(Decision, wordnet=wordnet, key=candidate))
+    reopen_decision(request.user, get_object_or_404(decisions_of(wordnet), key=candidate))
     messages.success(request, gettext("Its verdicts are retracted, and it is open again."))
     return go_back(request)
 

@@ -22,8 +22,8 @@ from lexreview.pages.access import Request
 from lexreview.pages.desk.forms import ANSWERS, cleaned
 from lexreview.pages.tags import count, percent
 from lexreview.pages.team.charts import Bar, BarGroup, Plot, Series, column_plot
+from lexreview.review.by_key import current_decisions
 from lexreview.review.choices import Origin, Outcome
-from lexreview.review.models import Decision
 from lexreview.review.statistics import Given, Tally, agreement, given_verdicts, tally_by
 from lexreview.wordnets.access import role_in, visible_wordnets
 from lexreview.wordnets.languages import language_name
@@ -66,7 +66,9 @@ def dashboard(request: Request) -> HttpResponse:
     context = {
         "form": form,
         "sees_team": bool(overseen),
-        "pending": Decision.objects.filter(wordnet__in=overseen, outcome=Outcome.PENDING).count(),
+        "pending": current_decisions()
+        .filter(wordnet__in=overseen, outcome=Outcome.PENDING)
+        .count(),
         "overall": Tally(verdicts),
         "sampled": Tally([verdict for verdict in verdicts if verdict.is_sampled]),
         "agreement": agreement(request.user, overseen, since),

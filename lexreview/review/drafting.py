@@ -1,0 +1,197 @@
+"""Turning one person's entries into verdicts that are ready to be saved."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from lexreview.accounts.models import User
+from lexreview.errors import Conflict, Refusal
+from lexreview.review.by_key import candidates_with, decisions_behind, decisions_on, verdicts_on
+from lexreview.review.choices import Answer, MarkKind, Origin
+from lexreview.review.entries import Entry, check_words, reading_time, require_synset
+from lexreview.review.known import known_relations
+from lexreview.review.locking import published_batches
+from lexreview.review.models import Candidate, Decision, Verdict, candidate_key, spare_key
+from lexreview.review.refusals import RuleRefusal
+from lexreview.review.standing_marks import marks_in_force
+from lexreview.review.tally import standing_among
+from lexreview.review.visibility import could_know_others, require_unchanged
+from lexreview.wordnets.access import require_role
+from lexreview.wordnets.models import Role, Wordnet
+from lexreview.wordnets.synsets import fetch_synsets
+from ntnmodel import rules
+from ntnmodel.relations import PARENT_TYPES, Edge, canonical
+
+Drafted = tuple[Verdict | Refusal, bool]
+"""What became of an entry, and whether that is a new verdict."""
+
+
+class Drafter:
+    """Checks entries in order, each as if those before it had taken effect.
+
+    replace: an entry may change the person's own verdict.
+    is_final: the entries are rulings.
+    seen_verdict: the last one that the sender was shown. A later one is a conflict.
+    """
+
+    def __init__(
+        self,
+        user: User,
+        wordnet: Wordnet,
+        replace: bool = False,
+        is_final: bool = False,
+        seen_verdict: int | None = None,
+    ) -> None:
+        self.user, self.wordnet = user, wordnet
+        self.replace, self.is_final, self.seen_verdict = replace, is_final, seen_verdict
+        self.known = known_relations(wordnet).trial()
+        self.answers: dict[str, str] = {}
+        """Of the new verdicts so far."""
+
+    def draft(self, entries: Sequence[Entry]) -> list[Drafted]:
+        """Call it again for further entries of the same action."""
+        self._load([canonical(*entry.edge) for entry in entries])
+        drafted: list[Drafted] = []
+        for entry in entries:
+            try:
+                drafted.append(self._draft(entry))
+            except Refusal as refusal:
+                drafted.append((refusal, False))
+        return drafted
+
+    def _load(self, edges: list[Edge]) -> None:
+        wordnet, release = self.wordnet, self.wordnet.release_id
+        keys = {candidate_key(wordnet, edge) for edge in edges}
+        self.synsets = fetch_synsets(wordnet, (end for edge in edges for end in edge[::2]))
+        self.marks = marks_in_force(wordnet, {edge[0] for edge in edges}, self.known)
+        self.decisions = {decision.key: decision for decision in decisions_on(release, keys)}
+        self.taken = {each.verdict_key for each in decisions_behind(release, keys)}
+        self.rows = verdicts_on(self.decisions.values())
+        # Earlier batches too: the card that was seen may be from one that is no longer live.
+        self.candidates: dict[str, Candidate] = {}
+        for batch in published_batches(wordnet):
+            if batch.release_id == release and (unfound := keys.difference(self.candidates)):
+                self.candidates |= {c.key: c for c in candidates_with(batch, unfound)}
+
+    def _draft(self, entry: Entry) -> Drafted:
+        check_words(entry)
+        draft = self._as_given(entry)
+        if said := self.answers.get(draft.key):
+            if said != draft.answer:
+                raise Refusal(_("An earlier row gives another verdict on this."))
+            return draft, False
+        rows = self.rows[draft.decision.key]
+        own = [verdict for verdict in standing_among(rows) if verdict.user_id == self.user.pk]
+        current = list(filter(draft.decision.counts, own))
+        if self.is_final:
+            # A ruling is always new: it must overrule any that was given since.
+            self._require_rulings_seen(rows)
+        elif same := self._already_said(current, entry):
+            return same, False
+        elif current:
+            self._allow_change(draft, entry, current)
+        if self.seen_verdict is not None:
+            require_unchanged(self.user, draft.decision, rows, self.seen_verdict, draft.is_final)
+        draft.replaces = next((v for v in own[::-1] if v.is_final == draft.is_final), None)
+        if draft.replaces in current:
+            _keep_the_rest(draft, entry)
+        draft.is_blind = not (draft.is_final or could_know_others(self.user.pk, rows))
+        self._apply_rules(draft)
+        self.answers[draft.key] = draft.answer
+        return draft, True
+
+    def _as_given(self, entry: Entry) -> Verdict:
+        edge = canonical(*entry.edge)
+        ends = [require_synset(self.wordnet, self.synsets, key) for key in edge[::2]]
+        key = candidate_key(self.wordnet, edge)
+        decision = self.decisions.get(key) or self._new_decision(key, edge)
+        proposed = self.candidates.get(key) or decision
+        draft = Verdict(
+            **proposed.proposal_fields() | {"key": decision.verdict_key},
+            user=self.user,
+            answer=entry.answer,
+            reason=entry.reason or "",
+            note=entry.note or "",
+            is_final=self.is_final,
+            seconds=reading_time(entry.seconds),
+            is_sampled=entry.is_sampled,
+            ends=[{"ili": end.ili, "lemmas": end.lemmas} for end in ends],
+        )
+        draft.decision = decision
+        return draft
+
+    def _new_decision(self, key: str, edge: Edge) -> Decision:
+        proposed = self.candidates.get(key) or Candidate(
+            wordnet=self.wordnet, key=key, source=edge[0], type=edge[1], target=edge[2]
+        )
+        release = self.wordnet.current_release_id
+        return Decision(
+            **proposed.proposal_fields() | {"origin": proposed.origin or Origin.PERSON},
+            evidence=proposed.evidence,
+            release_id=release,
+            # These ids may have named other concepts, whose verdicts keep the key.
+            verdict_key=spare_key(key, release) if key in self.taken else key,
+        )
+
+    def _require_rulings_seen(self, rows: list[Verdict]) -> None:
+        rulings = [verdict for verdict in standing_among(rows) if verdict.is_final]
+        is_told = self.replace or self.seen_verdict is not None
+        if rulings and not is_told and rulings[-1].user_id != self.user.pk:
+            ruling = rulings[-1]
+            if ruling.decision.counts(ruling):
+                message = _("%(name)s has already ruled on this: %(answer)s.")
+                raise Conflict(
+                    message % {"name": ruling.user.username, "answer": ruling.get_answer_display()}
+                )
+
+    def _already_said(self, own: list[Verdict], entry: Entry) -> Verdict | None:
+        for verdict in [_in_charge(own)] if self.replace and own else own:
+            details = (verdict.reason, entry.reason), (verdict.note, entry.note)
+            unsaid = (None,) if self.replace else (None, "")
+            if verdict.answer == entry.answer and all(
+                new in (old, *unsaid) for old, new in details
+            ):
+                return verdict
+        return None
+
+    def _allow_change(self, draft: Verdict, entry: Entry, own: list[Verdict]) -> None:
+        """Unasked, only a reason or a note may be added."""
+        earlier = _in_charge(own)
+        details = (earlier.reason, entry.reason), (earlier.note, entry.note)
+        if not self.replace:
+            if earlier.answer != entry.answer:
+                raise Conflict(_("You already gave another verdict on this. Undo that first."))
+            if any(old and new and old != new for old, new in details):
+                raise Conflict(_("You already gave this verdict, with another reason or note."))
+            draft.reason, draft.note = (new or old for old, new in details)
+        if earlier.is_final:
+            require_role(self.user, self.wordnet, Role.ADJUDICATOR)
+            draft.is_final = True
+
+    def _apply_rules(self, draft: Verdict) -> None:
+        """Raise if the rules forbid this verdict, and otherwise let later entries see it."""
+        edge, is_accept, graph = draft.edge, draft.answer == Answer.ACCEPT, self.known.graph
+        was_proposed = draft.decision.key in self.candidates or draft.decision.pk
+        if (is_accept or not was_proposed) and not (was_proposed and edge in graph):
+            violation = rules.check(graph, edge, *(self.synsets[key].pos for key in edge[::2]))
+            if violation and (is_accept or violation.fault in ("self_loop", "known")):
+                raise RuleRefusal(edge, violation)
+        if is_accept and edge[1] in PARENT_TYPES and (MarkKind.PARENTLESS, edge[0]) in self.marks:
+            raise Conflict(_("This synset is marked as rightly having no parent. Undo that first."))
+        self.known.set_accepted(edge, is_accept)
+
+
+def _in_charge(own: list[Verdict]) -> Verdict:
+    """A person's ruling if they gave one, and otherwise their opinion."""
+    return max(own, key=lambda verdict: (verdict.is_final, verdict.pk))
+
+
+def _keep_the_rest(draft: Verdict, entry: Entry) -> None:
+    earlier = draft.replaces
+    assert earlier
+    if entry.reason is None and draft.answer == Answer.REJECT:
+        draft.reason = earlier.reason
+    if entry.note is None:
+        draft.note = earlier.note
+    for name in ("origin", "confidence", "run_number", "seconds", "is_sampled"):
+        setattr(draft, name, getattr(earlier, name))

@@ -1,0 +1,207 @@
+"""Handing a wordnet's work over to its next release, so that it stays with its concepts.
+
+Decisions and the queue are copied for the new release, unseen. The transaction that makes it
+current then only takes in what was done meanwhile.
+"""
+
+import uuid
+from collections import defaultdict
+from collections.abc import Sequence
+from copy import copy
+
+from django.db import transaction
+from django.db.models import Max, QuerySet
+
+from lexreview.bulk import chunks, delete_rows, let_others_write
+from lexreview.review.batches import stage_batch
+from lexreview.review.by_key import decisions_of, verdicts_on
+from lexreview.review.choices import Cause, Outcome
+from lexreview.review.decisions import DECISIONS_AT_ONCE, settle, unsettle
+from lexreview.review.known import is_redundant, known_relations, load_known
+from lexreview.review.locking import as_it_is_now, live_batch, locked, make_live
+from lexreview.review.models import Batch, Decision, Verdict, candidate_key, spare_key
+from lexreview.review.moving_marks import move_flags, move_marks, move_saved_filters
+from lexreview.review.release_changes import Row, changed_decisions
+from lexreview.review.tally import standing_among
+from lexreview.review.tracing import Place, Tracer
+from lexreview.wordnets.graphs import base_graph
+from lexreview.wordnets.models import Release, Wordnet
+from lexreview.wordnets.succession import Succession
+from ntnmodel.records import Proposal
+from ntnmodel.relations import canonical
+
+
+def stage_handover(
+    wordnet: Wordnet, release: Release, succession: Succession, *, is_step_back: bool = False
+) -> "Handover":
+    """With no lock held. On a step back, what the earlier release lacks was removed by nobody."""
+    handover = Handover(as_it_is_now(wordnet), release, succession, is_step_back)
+    handover.stage()
+    return handover
+
+
+def finish_handover(wordnet: Wordnet, left: Release) -> list[Row]:
+    """Settle the decisions, and say what became of those of `left`. Safe to repeat."""
+    settle(wordnet)
+    return changed_decisions(as_it_is_now(wordnet), left)
+
+
+class Handover:
+    def __init__(
+        self, wordnet: Wordnet, release: Release, succession: Succession, is_step_back: bool
+    ) -> None:
+        assert wordnet.release
+        self.before, self.after, self.left = wordnet, copy(wordnet), wordnet.release
+        self.after.release, self.after.graph_token = release, uuid.uuid4()
+        self.succession, self.is_step_back = succession, is_step_back
+        self.tracer = Tracer(self.left, release, succession)
+        self.last_verdict = 0
+        self.batch: Batch | None = None
+
+    def stage(self) -> None:
+        delete_rows(decisions_of(self.after))  # Of an attempt cut short, or of its earlier turn.
+        lost = [
+            end
+            for rows in (decisions_of(self.before), self.before.marks, self.before.flags)
+            for ends in rows.filter(lost__isnull=False).values_list("lost", flat=True)
+            for end in ends or ()
+        ]
+        self.tracer.look_for([end for end in lost if end])
+        with locked(self.before):
+            self._touched()
+        self._copy(decisions_of(self.before))
+        self._note_outgrown()
+        self._stage_queue()
+        with locked(self.before):
+            touched = self._touched()
+        self._copy(touched)
+
+    def complete(self, current: Wordnet) -> None:
+        """Under the lock, just before the release is made current."""
+        self._copy(self._touched())
+        move_marks(current, self.tracer)
+        move_flags(current, self.tracer)
+        move_saved_filters(current, self.tracer)
+        current.holds.all().delete()
+        if self.succession.moved:
+            current.skips.all().delete()
+        if self.batch:
+            make_live(self.batch)
+        unsettle(current)
+
+    def finish(self) -> list[Row]:
+        return finish_handover(self.before, self.left)
+
+    def _touched(self) -> QuerySet[Decision]:
+        """Those with a verdict since the last call. The caller holds the lock."""
+        since = Verdict.with_staged.filter(wordnet=self.before, pk__gt=self.last_verdict)
+        self.last_verdict = Verdict.with_staged.aggregate(last=Max("pk"))["last"] or 0
+        return decisions_of(self.before).filter(verdict_key__in=since.values("key"))
+
+    def _copy(self, decisions: QuerySet[Decision]) -> None:
+        ids = list(decisions.order_by("pk").values_list("pk", flat=True))
+        for part in chunks(ids, DECISIONS_AT_ONCE):
+            copies = self._followed(list(Decision.objects.filter(pk__in=part).order_by("pk")))
+            with transaction.atomic():
+                keys = [each.verdict_key for each in copies]
+                decisions_of(self.after).filter(verdict_key__among=keys).delete()
+                self._settle_claims(copies)
+                Decision.objects.bulk_create(copies)
+            let_others_write()
+
+    def _followed(self, decisions: list[Decision]) -> list[Decision]:
+        """Each becomes its unsaved copy for the new release."""
+        verdicts = verdicts_on(decision for decision in decisions if decision.lost)
+        for decision in decisions:
+            if any(map(decision.counts, standing_among(verdicts[decision.key]))):
+                # It was judged again, on what its ids had come to name.
+                decision.void_until, decision.lost = decision.lost_after, None
+        places = self.tracer.trace([Place(d.edge[::2], d.lost) for d in decisions])
+        for decision, place in zip(decisions, places, strict=True):
+            self._move(decision, place)
+        return decisions
+
+    def _move(self, decision: Decision, place: Place) -> None:
+        was_in_file = not decision.lost and decision.edge in base_graph(self.before).in_file
+        edge = canonical(place.ids[0], decision.type, place.ids[1])
+        is_in_file = not place.lost and edge in base_graph(self.after).in_file
+        if was_in_file and not is_in_file and not self.is_step_back:
+            decision.removed_after = self.last_verdict
+        if not place.lost:
+            decision.lost_after = 0
+        elif not decision.lost:
+            decision.lost_after = self.last_verdict
+        is_turned = edge[0] != place.ids[0]
+        decision.lost = place.lost[::-1] if place.lost and is_turned else place.lost
+        if decision.lost and decision.outcome != Outcome.OPEN:
+            _hold(decision)
+        decision.pk, decision.release_id = None, self.after.current_release_id  # type: ignore[assignment]
+        decision.source, decision.type, decision.target = edge
+        decision.key, decision.is_displaced = candidate_key(self.after, edge), False
+        decision.evidence = self._followed_evidence(decision.evidence)
+
+    def _settle_claims(self, copies: list[Decision]) -> None:
+        """Of the decisions that come to have the same ids, one keeps the key."""
+        claims = defaultdict(list)
+        earlier = decisions_of(self.after).filter(key__among=[each.key for each in copies])
+        for decision in (*earlier, *copies):
+            claims[decision.key].append(decision)
+        for rivals in claims.values():
+            rivals.sort(key=lambda d: (not d.lost, d.outcome != Outcome.OPEN, d.revision))
+            is_idle = rivals[-1].lost and rivals[-1].outcome == Outcome.OPEN
+            for loser in rivals if is_idle else rivals[:-1]:
+                loser.key, loser.is_displaced = spare_key(loser.verdict_key, 0), True
+                if loser.outcome != Outcome.OPEN:
+                    _hold(loser)
+                if loser.pk:
+                    loser.save()
+
+    def _note_outgrown(self) -> None:
+        """Accepted relations that follow from others only now."""
+        accepted = decisions_of(self.after).filter(outcome=Outcome.ACCEPTED, is_outgrown=False)
+        if not accepted.exists():
+            return
+        before, after = known_relations(self.before).graph, load_known(self.after).graph
+        earlier = {new: old for old, new in self.succession.moved.items()}
+        outgrown = [
+            key
+            for key, source, kind, target in accepted.values_list("key", "source", "type", "target")
+            if is_redundant(after, (source, kind, target))
+            and not is_redundant(
+                before, (earlier.get(source, source), kind, earlier.get(target, target))
+            )
+        ]
+        for keys in chunks(outgrown, DECISIONS_AT_ONCE):
+            decisions_of(self.after).filter(key__among=keys).update(is_outgrown=True)
+
+    def _stage_queue(self) -> None:
+        """Keep the queue going until the next run. A release that returns has its own."""
+        batch = live_batch(self.before)
+        if batch is None or live_batch(self.after):
+            return
+        now, columns = self.succession.now, ("source", "type", "target", "origin", "confidence")
+        rows = batch.candidates.order_by("rank", "pk").values_list(*columns, "evidence")
+        proposals = [
+            Proposal(
+                self.after.key,
+                canonical(new_source, kind, new_target),
+                origin,  # type: ignore[arg-type]
+                confidence,
+                self._followed_evidence(evidence),
+            )
+            for source, kind, target, origin, confidence, evidence in rows
+            if (new_source := now(source)) and (new_target := now(target))
+        ]
+        floor = batch.floor if batch.is_scored else None
+        self.batch = stage_batch(self.after, proposals, run_number=batch.run_number, floor=floor)
+
+    def _followed_evidence(self, evidence: dict[str, object]) -> dict[str, object]:
+        similar = evidence.get("neighbours")
+        if not isinstance(similar, Sequence):
+            return evidence
+        return evidence | {"neighbours": list(filter(None, map(self.succession.now, similar)))}
+
+
+def _hold(decision: Decision) -> None:
+    """Until it is settled, which gives the exact cause."""
+    decision.outcome, decision.reason, decision.cause = Outcome.HELD, "", Cause.OTHER_CONCEPT

@@ -1,0 +1,14 @@
+"""The Celery task that finishes, or clears away, bulk work that a kill cut short."""
+
+from lexreview.celery_app import app
+from lexreview.review.decisions import settle
+from lexreview.review.landing import discard_silent_stages
+from lexreview.review.models import Backlog
+from lexreview.wordnets.models import Wordnet
+
+
+@app.task
+def tick() -> None:
+    for wordnet in Wordnet.objects.filter(pk__in=Backlog.objects.values("wordnet")):
+        settle(wordnet)
+    discard_silent_stages()
