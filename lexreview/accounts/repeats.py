@@ -12,6 +12,7 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
+from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -81,10 +82,15 @@ def secret_of(user: User, action: UUID) -> str:
 
 
 def prune_actions() -> None:
-    """A verdict holds its action's id too, so its repeat is known however late it comes."""
-    old = SentRequest.objects.filter(at__lt=timezone.now() - KEPT_FOR).values_list("pk", flat=True)
-    if doomed := list(old[:PRUNED_AT_ONCE]):
-        SentRequest.objects.filter(pk__in=doomed).delete()
+    """Forget old requests, and expired sessions with the forms that were kept in them.
+
+    A verdict holds its action's id too, so its repeat is known however late it comes.
+    """
+    now = timezone.now()
+    old = SentRequest.objects.filter(at__lt=now - KEPT_FOR)
+    for rows in (old, Session.objects.filter(expire_date__lt=now)):
+        if doomed := list(rows.values_list("pk", flat=True)[:PRUNED_AT_ONCE]):
+            rows.filter(pk__in=doomed).delete()
 
 
 def _earlier(user: User, action: UUID, content: object) -> SentRequest | None:

@@ -30,7 +30,7 @@ class LoginMiddleware(LoginRequiredMiddleware):
         if request.method != "POST":
             return super().handle_no_permission(request, view_func)
         unsent = Unsent.of(request)
-        if not unsent.is_whole:
+        if not unsent.can_be_kept:
             messages.warning(request, _("Your login has expired."))
             return redirect_to_login(unsent.page)
         messages.warning(request, _("Your login has expired. What you sent is kept for you."))

@@ -9,6 +9,7 @@ from lexreview.pages.sent import CSRF, ONCE, PAGE, SEEN, page_address
 
 MOST_SHOWN = 12
 MOST_KEPT = 5
+LONGEST_KEPT = 300_000
 _NOT_TYPED = {ONCE, PAGE, SEEN, "action", "release", "batch", "next"}
 
 
@@ -34,6 +35,11 @@ class Unsent:
     @property
     def pairs(self) -> list[tuple[str, str]]:
         return [(name, value) for name, values in self.fields.items() for value in values]
+
+    @property
+    def can_be_kept(self) -> bool:
+        """Within a limit, since anyone can send a form without being logged in."""
+        return self.is_whole and len(str(self.fields)) <= LONGEST_KEPT
 
     @property
     def typed(self) -> list[tuple[str, str]]:

@@ -1,5 +1,5 @@
 // What every page needs: CSRF for htmx, failed requests in words, one submit for a
-// double click, and the theme switch.
+// double click, and the language and theme switches.
 
 const trouble = document.getElementById("trouble");
 
@@ -53,6 +53,29 @@ addEventListener("submit", (event) => {
   if (event.timeStamp - sentAt.get(event.target) < DOUBLE_CLICK_MS) event.preventDefault();
   else sentAt.set(event.target, event.timeStamp);
 });
+
+// Another language means another load of the page. A form that says what it showed can safely be
+// filled in again as it was, since that goes along.
+const KEPT = "lexreview_forms";
+const keptFields = () =>
+  [...document.querySelectorAll("form:has([name=seen])")].flatMap((form) =>
+    [...form.querySelectorAll("[name=seen], .field [name]")].map((field) => [
+      `${form.getAttribute("action")} ${field.name}`,
+      field,
+      field.type === "checkbox" ? "checked" : "value",
+    ]),
+  );
+
+document.getElementById("languages").addEventListener("submit", () => {
+  const values = keptFields().map(([key, field, property]) => [key, field[property]]);
+  sessionStorage.setItem(KEPT, JSON.stringify(values));
+});
+
+const kept = new Map(JSON.parse(sessionStorage.getItem(KEPT)));
+sessionStorage.removeItem(KEPT);
+for (const [key, field, property] of keptFields()) {
+  if (kept.has(key)) field[property] = kept.get(key);
+}
 
 function switchTheme() {
   const root = document.documentElement;

@@ -2,6 +2,7 @@ import uuid
 from datetime import timedelta
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.utils import timezone
 
@@ -14,6 +15,7 @@ from lexreview.review.entries import Entry
 from lexreview.review.models import Verdict
 from lexreview.review.verdicts import record_verdicts, undo_verdict
 from tests.factories import DOG
+from tests.repeats.tabs import browser, is_logged_in
 
 ACTION = uuid.uuid4()
 
@@ -53,6 +55,14 @@ def test_only_old_actions_are_pruned(lexicographer):
     tick()
     assert SentRequest.objects.count() == 1
     assert repeats.was_done(lexicographer, ACTION, 1)
+
+
+def test_only_expired_sessions_are_pruned(lexicographer):
+    browser(lexicographer)
+    Session.objects.update(expire_date=timezone.now() - timedelta(seconds=1))
+    client = browser(lexicographer)
+    repeats.prune_actions()
+    assert Session.objects.count() == 1 and is_logged_in(client)
 
 
 def test_a_verdict_sent_again_after_its_record_was_pruned_adds_nothing(arabic, lexicographer):
