@@ -69,7 +69,15 @@ def start_going_back(user: User, wordnet: Wordnet, seen: int) -> None:
         under_way = Job.objects.filter(kind=KIND, state__in=ACTIVE, arguments__left=seen)
         if not (going_back.has_gone_back(left) or under_way.exists()):
             going_back.check_way_back(left)
-            create_job(user, KIND, go_back, {"left": seen}, subject=wordnet.key)
+            queue_going_back(user, current)
+
+
+def queue_going_back(user: User | None, wordnet: Wordnet, queue: Queue = Queue.SHORT) -> Job:
+    """One at a time: two would write the decisions of the same release."""
+    left = {"left": wordnet.current_release_id}
+    return create_job(
+        user, KIND, go_back, left, queue=queue, is_exclusive=True, subject=wordnet.key
+    )
 
 
 def start_reviewing(user: User, wordnet: Wordnet) -> None:

@@ -43,6 +43,14 @@ def choose_reference(wordnet: Wordnet, release: Release) -> None:
     Wordnet.objects.filter(pk__in=requiring).update(reference=wordnet, inherits=True)
 
 
+def may_inherit_from(wordnet: Wordnet, arriving: Release) -> bool:
+    """Once `arriving` is live. A first release may become the reference of others."""
+    if arriving.wordnet.release_id:
+        return wordnet.inherits and wordnet.reference_id == arriving.wordnet_id
+    is_required = wordnet.release and arriving.lexicon_id in required_ids(wordnet.release)
+    return bool(is_required) or (wordnet.inherits and wordnet.reference_id is None)
+
+
 def _has_what_it_requires(wordnet: Wordnet, release: Release) -> bool:
     its = wordnet.reference.release if wordnet.reference else None
     return its is not None and its.lexicon_id in required_ids(release)

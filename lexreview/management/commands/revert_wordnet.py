@@ -1,11 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from lexreview.jobs.control import create_job
 from lexreview.jobs.models import Queue
 from lexreview.management.base import LexReviewCommand
 from lexreview.management.import_reports import decisions_report
-from lexreview.training.after_import import KIND, go_back
+from lexreview.training.after_import import queue_going_back
 from lexreview.wordnets.access import find_wordnet
 from lexreview.wordnets.models import Release
 
@@ -17,10 +16,8 @@ class Command(LexReviewCommand):
         parser.add_argument("key", metavar="ID", help="The wordnet.")
 
     def handle(self, key: str, **options: Any) -> None:
-        pk = find_wordnet(key).current_release_id
-        job = create_job(None, KIND, go_back, {"left": pk}, queue=Queue.FOREGROUND, subject=key)
-        self.run_here(job)
-        left = Release.objects.get(pk=pk)
+        job = self.run_here(queue_going_back(None, find_wordnet(key), Queue.FOREGROUND))
+        left = Release.objects.get(pk=job.arguments["left"])
         assert left.previous
         self.stdout.write(f"{key}: back from version {left.version} to {left.previous.version}.")
         for line in decisions_report(left.report.get("step_back", [])):
