@@ -1,7 +1,8 @@
 """What a backup holds.
 
-`manifest.json` has the format's version and the migrations that were applied. `tables/NAME.jsonl`
-has a line of column names, then a JSON array for each row. `files/` mirrors Django's storage.
+`manifest.json` has the format's version, the migrations that were applied and the damaged files
+that were left out. `tables/NAME.jsonl` has a line of column names, then a JSON array for each row.
+`files/` mirrors Django's storage.
 """
 
 from collections.abc import Iterator
@@ -43,5 +44,5 @@ def columns_of(model: type[Model]) -> dict[str, "Field[Any, Any]"]:
     return {str(field.column): field for field in model._meta.concrete_fields}
 
 
-def table_member(model: type[Model]) -> str:
-    return f"{TABLES}{model._meta.db_table}.jsonl"
+def table_member(table: str) -> str:
+    return f"{TABLES}{table}.jsonl"

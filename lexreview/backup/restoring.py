@@ -3,12 +3,11 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
-from django.conf import settings
 from django.core.exceptions import SuspiciousFileOperation, ValidationError
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -18,21 +17,17 @@ from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, ProgrammingError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
-from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import CharField, Field, IntegerField, Model, TextField
-from django.utils import timezone
 
+from lexreview import presence
 from lexreview.accounts.audit import audit
-from lexreview.accounts.models import User
 from lexreview.backup import layout
-from lexreview.backup.writing import write_backup
+from lexreview.backup.making_way import making_way, own_tables
+from lexreview.backup.named_files import damaged_files, named_files
 from lexreview.bulk import insert_rows
 from lexreview.errors import Refusal
 from lexreview.formats import containers
 from lexreview.formats.records import one_line
-from lexreview.serving.health import silent_parts
-from lexreview.serving.models import Part
-from lexreview.wordnets.models import Wordnet
 from ntnmodel.records import Progress
 
 Migration = tuple[str, str]
@@ -43,28 +38,39 @@ _DAMAGE = (
 )
 
 
-def restore_backup(
-    path: Path, progress: Progress, *, replace: bool = False
-) -> tuple[dict[str, int], Path | None]:
-    """The rows restored by table, and the backup that was made of what they replaced."""
-    try:
-        with ZipFile(path) as archive:
+class Restored(NamedTuple):
+    rows: dict[str, int]
+    kept_in: str
+    """Where what it replaced is now, if there was anything."""
+    damaged_files: dict[str, str]
+
+
+def restore_backup(path: Path, progress: Progress, *, replace: bool = False) -> Restored:
+    with presence.alone(), ExitStack() as stack:
+        with _blaming(path):
+            archive = stack.enter_context(ZipFile(path))
             progress("Checking the backup", 0)
             manifest = _read_manifest(path, archive)
             migrations = _known_migrations(path, manifest)
             files = _files_to_write(archive)
-            replaced = _make_way(files, replace, progress)
-            with _as_one_change():
-                models = _remake_tables(migrations)
-                _load_tables(archive, models, manifest["rows"], progress)
-                _migrate_forward()
-                audit(None, "restore", path.name, f"made at {manifest['created_at']}")
-                _write_files(archive, files, progress)
+        with making_way(files, replace, progress) as kept_in, _blaming(path), _as_one_change():
+            models = _remake_tables(migrations)
+            _load_tables(archive, models, manifest["rows"], progress)
+            _migrate_forward()
+            audit(None, "restore", path.name, f"made at {manifest['created_at']}")
+            _write_files(archive, files, progress)
+            damaged = damaged_files(named_files().values(), progress)
+    return Restored(manifest["rows"], kept_in, damaged)
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
     except _DAMAGE as error:
         raise Refusal(
             one_line(f"{path}: not a LexReview backup, or a damaged one: {error}")
         ) from error
-    return manifest["rows"], replaced
 
 
 def _read_manifest(path: Path, archive: ZipFile) -> dict[str, Any]:
@@ -104,22 +110,6 @@ def _is_stored(archive: ZipFile, name: str) -> bool:
         return len({hashlib.file_digest(copy, "sha256").digest() for copy in copies}) == 1
 
 
-def _make_way(files: list[str], replace: bool, progress: Progress) -> Path | None:
-    if len(silent_parts()) < len(Part):
-        raise Refusal("LexReview is running on this database. Stop it, then restore.")
-    has_rows = User.objects.exists() or Wordnet.objects.exists()
-    if not (has_rows or any(map(default_storage.exists, files))):
-        return None
-    if not replace:
-        raise Refusal(
-            f"The {'database' if has_rows else 'file storage'} is not empty. Restore into an "
-            "empty one, or add --replace, which first makes a backup of what is there."
-        )
-    replaced = settings.DATA / f"replaced-{timezone.now():%Y%m%d-%H%M%S-%f}.zip"
-    write_backup(replaced, progress)
-    return replaced
-
-
 @contextmanager
 def _as_one_change() -> Iterator[None]:
     # SQLite changes a schema inside a transaction only if its keys were unchecked before it.
@@ -129,10 +119,9 @@ def _as_one_change() -> Iterator[None]:
 
 def _remake_tables(migrations: list[Migration]) -> list[type[Model]]:
     """Empty tables as the backup's release had them, and the models that fit those."""
-    tables = connection.introspection.django_table_names(only_existing=True)
     cascade = "CASCADE" if connection.vendor == "postgresql" else ""
     with connection.cursor() as cursor:
-        for table in [*tables, MigrationRecorder.Migration._meta.db_table]:
+        for table in own_tables():
             cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} {cascade}")
     executor = MigrationExecutor(connection)
     return list(layout.kept_models(executor.migrate(migrations).apps))
@@ -148,7 +137,7 @@ def _load_tables(
     done = 0
     for model in models:
         progress("Restoring the database", done / (sum(counts.values()) or 1))
-        with archive.open(layout.table_member(model)) as member:
+        with archive.open(layout.table_member(model._meta.db_table)) as member:
             names = json.loads(member.readline())
             readers = [_reader(layout.columns_of(model)[name]) for name in names]
             rows = (

@@ -1,26 +1,41 @@
 """Making a backup while people review."""
 
 import base64
+import hashlib
 import json
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import chain, count
 from pathlib import Path
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.core.files.storage import default_storage
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 from django.utils import timezone
 
 from lexreview import __version__
 from lexreview.accounts.audit import audit
-from lexreview.backup.layout import FILES, FORMAT, MANIFEST, columns_of, kept_models, table_member
+from lexreview.backup.layout import (
+    FILES,
+    FORMAT,
+    MANIFEST,
+    columns_of,
+    is_backup,
+    kept_models,
+    table_member,
+)
+from lexreview.backup.named_files import Named, damaged_files, named_files
 from lexreview.errors import Refusal
+from lexreview.formats import containers
+from lexreview.formats.records import one_line
 from lexreview.jobs.context import despite_outage
-from lexreview.storage import replacing
+from lexreview.sqlite.damage import damage_in, database_file
+from lexreview.storage import draft_beside, put_in_place
 from ntnmodel.records import Progress
 
 TRIES = 3
@@ -31,38 +46,85 @@ _BEGIN = {
 }
 
 
-def write_backup(path: Path, progress: Progress, *, replace: bool = False) -> dict[str, int]:
-    """Write one moment of the site, and count its rows by table. It appears whole or not at all."""
+class Unreadable(Refusal):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"The database is damaged ({cause}).")
+
+
+@dataclass
+class Written:
+    path: Path
+    rows: dict[str, int]
+    damaged_files: dict[str, str]
+    """Those that are left out, each with a sentence."""
+    database_damage: str
+
+
+def write_backup(
+    path: Path, progress: Progress, *, replace: bool = False, allow_damage: bool = False
+) -> Written:
+    """Write one moment of the site, checked. It appears whole or not at all.
+
+    Where something is damaged, the rest is still saved, but under another name: it must neither
+    pass for a sound backup nor replace one. `allow_damage` takes damaged files for lost.
+    """
     if path.is_dir() or not path.parent.is_dir():
         raise Refusal(f"{path}: name a file in a folder that exists.")
     if path.exists() and not replace:
         raise Refusal(f"{path}: it exists already. Choose another name, or add --replace.")
-    with replacing(path, mode=0o600) as file:  # It holds the passwords' hashes.
-        counts = _write_until_whole(file, progress)
-    with despite_outage():  # A site whose disk is full can still be saved to another.
-        audit(None, "backup", path.name)
-    return counts
+    progress("Checking the database", 0)
+    database = database_file()
+    database_damage = damage_in(database) if database else ""
+    with draft_beside(path, mode=0o600) as draft:  # It holds the passwords' hashes.
+        with _reading_rows():
+            rows, named, damaged = _write_until_whole(draft, progress)
+        progress("Reading the backup back", 0)
+        _read_back(path, draft, rows, [named[name] for name in named.keys() - damaged.keys()])
+        if database_damage or (damaged and not allow_damage):
+            path = _name_for_incomplete(path, replace)
+        put_in_place(draft, path)
+    if not database_damage:
+        with despite_outage():  # A site whose disk is full can still be saved to another.
+            audit(None, "backup", path.name)
+    return Written(path, rows, damaged, database_damage)
 
 
-def _write_until_whole(file: IO[bytes], progress: Progress) -> dict[str, int]:
+@contextmanager
+def _reading_rows() -> Iterator[None]:
+    try:
+        yield
+    except (DatabaseError, ValueError) as error:  # The latter: a value that is none of its type.
+        if not connection.is_usable():
+            raise
+        raise Unreadable(one_line(str(error))) from error
+
+
+def _name_for_incomplete(path: Path, replace: bool) -> Path:
+    endings = chain([""], (f"-{number}" for number in count(2)))
+    names = (path.with_stem(f"{path.stem}-incomplete{ending}") for ending in endings)
+    return next(name for name in names if not name.exists() or (replace and is_backup(name)))
+
+
+_Contents = tuple[dict[str, int], dict[str, Named], dict[str, str]]
+
+
+def _write_until_whole(draft: Path, progress: Progress) -> _Contents:
+    """A file that was pruned meanwhile is no damage, but that moment's rows name it."""
     for _ in range(TRIES - 1):
-        try:
-            return _write(file, progress)
-        except FileNotFoundError:  # It was pruned meanwhile, and that moment's rows may name it.
-            file.seek(0)
-            file.truncate()
-    return _write(file, progress)
+        _, _, damaged = contents = _write(draft, progress)
+        if damaged.keys() <= named_files().keys():
+            return contents
+    return _write(draft, progress)
 
 
-def _write(file: IO[bytes], progress: Progress) -> dict[str, int]:
-    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive, _one_moment():
+def _write(draft: Path, progress: Progress) -> _Contents:
+    with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive, _one_moment():
         # The first read fixes the moment. A row is written after its file, so files come next.
         migrations = sorted(MigrationRecorder(connection).applied_migrations())
-        names = list(stored_files())
-        for done, name in enumerate(names):
-            progress("Copying the files", done / len(names))
-            with default_storage.open(name) as stored, _member(archive, FILES + name) as copy:
-                shutil.copyfileobj(stored, copy)
+        named = named_files()
+        damaged = damaged_files(named.values(), progress)
+        gone = _copy_files(archive, sorted({*stored_files(), *named} - damaged.keys()), progress)
+        damaged |= damaged_files([named[name] for name in gone if name in named], progress)
         counts: dict[str, int] = {}
         models = list(kept_models())
         for done, model in enumerate(models):
@@ -74,9 +136,47 @@ def _write(file: IO[bytes], progress: Progress) -> dict[str, int]:
             "created_at": timezone.now().isoformat(),
             "migrations": migrations,
             "rows": counts,
+            "left_out": sorted(damaged),
         }
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
-    return counts
+    return counts, named, damaged
+
+
+def _copy_files(archive: ZipFile, names: list[str], progress: Progress) -> list[str]:
+    """Returns those that have gone, as uploads and pruned files do."""
+    gone = []
+    for done, name in enumerate(names):
+        progress("Copying the files", done / len(names))
+        try:
+            with default_storage.open(name) as stored, _member(archive, FILES + name) as copy:
+                shutil.copyfileobj(stored, copy)
+        except FileNotFoundError:
+            gone.append(name)
+    return gone
+
+
+def _read_back(path: Path, draft: Path, rows: dict[str, int], files: list[Named]) -> None:
+    try:
+        with ZipFile(draft) as archive:
+            # Reading a member to its end checks it against the zip's own checksum.
+            read = {name: _digest_and_lines(archive, name) for name in archive.namelist()}
+        for file in files:
+            if file.checksum not in (None, read[FILES + file.name][0]):
+                raise ValueError(f"{file.name} differs")
+        for table, number in rows.items():
+            if read[table_member(table)][1] != 1 + number:
+                raise ValueError(f"{table} lacks rows")
+    except (*containers.DAMAGE, KeyError, ValueError) as error:
+        raise Refusal(f"{path}: not written, since it did not read back: {error}") from error
+
+
+def _digest_and_lines(archive: ZipFile, name: str) -> tuple[str, int]:
+    digest, lines = hashlib.sha256(), 0
+    with archive.open(name) as member:
+        while block := member.read(2**20):
+            digest.update(block)
+            lines += block.count(b"\n")
+    return digest.hexdigest(), lines
 
 
 @contextmanager
@@ -90,7 +190,7 @@ def _one_moment() -> Iterator[None]:
 
 
 def stored_files(folder: str = "") -> Iterator[str]:
-    if folder or default_storage.exists(""):
+    with suppress(FileNotFoundError):
         folders, files = default_storage.listdir(folder)
         yield from (folder + name for name in sorted(files))
         for name in sorted(folders):
@@ -104,13 +204,13 @@ def _member(archive: ZipFile, name: str) -> IO[bytes]:
 def _write_table(archive: ZipFile, model: type[Model]) -> int:
     columns = columns_of(model)
     rows = model._base_manager.order_by("pk").values_list(*(f.attname for f in columns.values()))
-    count = 0
-    with _member(archive, table_member(model)) as member:
+    written = 0
+    with _member(archive, table_member(model._meta.db_table)) as member:
         member.write(_line(list(columns)))
         for row in rows.iterator():
             member.write(_line(row))
-            count += 1
-    return count
+            written += 1
+    return written
 
 
 def _as_text(value: Any) -> str:

@@ -1,12 +1,15 @@
 """What every command shares: a ready database, progress bars and one-line errors."""
 
+import signal
+import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 from tqdm import tqdm
@@ -16,22 +19,44 @@ from lexreview.jobs.context import OUTAGES
 from lexreview.jobs.control import create_job
 from lexreview.jobs.models import Job, Queue
 from lexreview.jobs.running import EXPLAINED_ERRORS, cause_of, run_in_foreground
+from lexreview.management.files import check_output
+from lexreview.sqlite.damage import is_damage
 
 
 class LexReviewCommand(BaseCommand):
     requires_system_checks: list[str] = []
 
+    def run_from_argv(self, argv: list[str]) -> None:
+        # As Ctrl-C does, these let a command clear away what it had half written.
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) == signal.SIG_DFL:  # Under nohup, SIGHUP is ignored.
+                signal.signal(number, _interrupt)
+        super().run_from_argv(argv)
+
+    def prepare(self, options: dict[str, Any]) -> None:
+        if output := options.get("output"):
+            check_output(Path(output))
+        migrate_if_needed()
+
     def execute(self, *arguments: Any, **options: Any) -> Any:
         try:
             _require_utf_8(options)
-            migrate_if_needed()
+            self.prepare(options)
             return super().execute(*arguments, **options)
         except EXPLAINED_ERRORS as error:
             raise CommandError(_unwrapped(cause_of(error))) from error
         except OUTAGES as error:
             raise CommandError(f"The database cannot be used: {_unwrapped(error)}") from error
-        except KeyboardInterrupt:
-            raise CommandError("Interrupted.", returncode=130) from None
+        except (DatabaseError, sqlite3.DatabaseError) as error:
+            if not is_damage(error):
+                raise
+            raise CommandError(
+                f"The database is damaged ({_unwrapped(error)}). "
+                "Restore a backup over it: lexreview restore --replace FILE"
+            ) from error
+        except KeyboardInterrupt as interrupt:
+            [number] = interrupt.args or [signal.SIGINT]
+            raise CommandError("Interrupted.", returncode=128 + number) from None
 
     def run_here(self, job: Job) -> Job:
         """Do a FOREGROUND job, showing its progress."""
@@ -41,6 +66,11 @@ class LexReviewCommand(BaseCommand):
     def run_as_job(self, kind: str, work: Callable[..., Any], **arguments: Any) -> Any:
         """Call `work(context, **arguments)` as a job in this process, and return its result."""
         return self.run_here(create_job(None, kind, work, arguments, queue=Queue.FOREGROUND)).result
+
+
+def _interrupt(number: int, _frame: object) -> None:
+    signal.signal(number, lambda *_: None)  # A second one must not cut the clearing short.
+    raise KeyboardInterrupt(number)
 
 
 def _require_utf_8(options: dict[str, Any]) -> None:

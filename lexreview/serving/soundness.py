@@ -28,7 +28,7 @@ class Soundness:
 
     def _check(self, path: Path) -> None:
         try:
-            self._is_sound = not damage_in(path, with_indexes=False)
+            self._is_sound = not damage_in(path, thorough=False)
         except sqlite3.Error:
             self._is_sound = False
         finally:

@@ -1,6 +1,7 @@
 import io
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
 import pytest
@@ -8,7 +9,6 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, OperationalError, connection
-from django.utils import timezone
 
 from lexreview.backup.layout import kept_models
 from lexreview.backup.writing import write_backup
@@ -17,7 +17,7 @@ from lexreview.review.entries import Entry
 from lexreview.review.models import Verdict
 from lexreview.review.undoing import undo_verdict
 from lexreview.review.verdicts import record_verdict
-from lexreview.serving.models import Pulse
+from lexreview.training.modelfiles import delete_model
 from tests.factories import DOG, DOOR, SCHOOL, WOLF, judge, outcome
 from tests.formats.samples import members_of, zipped
 from tests.training.staged import finished_run
@@ -116,10 +116,7 @@ def test_what_is_no_usable_backup_is_refused_with_the_cause(backup):
             command("restore", backup, "--replace")
 
 
-def test_nothing_is_restored_under_a_running_site_and_no_backup_is_overwritten(backup):
-    Pulse.objects.create(part="beat", process="beat", at=timezone.now())
-    with pytest.raises(CommandError, match="is running"):
-        command("restore", backup, "--replace")
+def test_no_backup_is_overwritten_unasked_or_open_to_others(backup):
     with pytest.raises(CommandError, match="exists already"):
         command("backup", "-o", backup)
     assert backup.stat().st_mode & 0o077 == 0
@@ -133,21 +130,33 @@ def test_verdicts_go_on_during_a_backup_which_holds_one_moment(arabic, lexicogra
         connection.close()
 
     def meanwhile(stage, share):
-        if waiting:
+        if waiting and stage.startswith("Copying"):
             reviewer = threading.Thread(target=give, args=[waiting.pop()])
             reviewer.start()
             reviewer.join()
 
     judge(lexicographer, arabic, DOOR)
-    rows = write_backup(tmp_path / "backup.zip", meanwhile)
+    rows = write_backup(tmp_path / "backup.zip", meanwhile).rows
     assert (rows["review_verdict"], rows["review_decision"], Verdict.objects.count()) == (1, 1, 3)
 
 
-def test_a_file_pruned_during_a_backup_makes_it_start_again(arabic, tmp_path):
-    name = default_storage.save("runs/old", ContentFile(b"weights"))
-    write_backup(tmp_path / "backup.zip", lambda stage, share: default_storage.delete(name))
-    assert [each for each in members_of(tmp_path / "backup.zip") if "runs/" in each] == []
-    assert "manifest.json" in members_of(tmp_path / "backup.zip")
+@pytest.mark.parametrize("when", ["Checking the files", "Copying the files"])
+def test_files_pruned_during_a_backup_are_no_damage(arabic, tmp_path, when):
+    run, upload = finished_run(), default_storage.save("uploads/a", ContentFile(b"soon gone"))
+
+    def prune():
+        delete_model(run)
+        default_storage.delete(upload)
+        connection.close()
+
+    def meanwhile(stage, share):
+        if stage == when and run.files:
+            with ThreadPoolExecutor() as pool:
+                pool.submit(prune).result()
+
+    written = write_backup(tmp_path / "backup.zip", meanwhile)
+    assert (written.path.name, written.damaged_files) == ("backup.zip", {})
+    assert not any(b"runs/" in member for member in members_of(written.path).values())
 
 
 def test_a_site_whose_disk_is_full_can_be_backed_up(arabic, tmp_path):

@@ -69,7 +69,8 @@ def test_a_backup_of_the_first_schema_restores_whole_and_review_goes_on(tmp_path
     call_command("restore", tmp_path / "old.zip", stdout=io.StringIO())
     call_command("migrate", check_unapplied=True)
 
-    call_command("backup", "-o", tmp_path / "new.zip", stdout=io.StringIO())
+    # Its model file is a stand-in, which no checksum bears out.
+    call_command("backup", "-o", tmp_path / "new.zip", "--allow-damage", stdout=io.StringIO())
     new = members_of(tmp_path / "new.zip")
     for name, old in OLD.items():
         if name.startswith(FILES):

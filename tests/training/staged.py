@@ -4,7 +4,7 @@ from unittest import mock
 
 from lexreview.jobs import control, running
 from lexreview.training.runs import start_run
-from ntnmodel import metrics
+from ntnmodel import metrics, tensorfiles
 from ntnmodel.records import Outcome, Proposal
 from tests.factories import QUEUE
 
@@ -17,7 +17,7 @@ def finish(run, rows=QUEUE, regression="", meanwhile=lambda progress: None):
     def model(progress, snapshot, settings, folder):
         meanwhile(progress)
         folder.mkdir()
-        (folder / "model.safetensors").write_bytes(b"weights of run %d" % run.pk)
+        tensorfiles.write(folder / "model.safetensors", {}, {"run": run.pk})
         proposals = [Proposal("test-ar", *row) for row in rows]
         table = metrics.table("this run", CASES)
         return Outcome(proposals, table, [0.9, 0.4], ["A note."], regression)

@@ -15,12 +15,17 @@ class Command(LexReviewCommand):
         parser.add_argument(
             "--replace",
             action="store_true",
-            help="Replace what is there, after making a backup of it in the data folder.",
+            help="Replace what is there, after backing it up or, if damaged, setting it aside.",
         )
+
+    def prepare(self, options: dict[str, Any]) -> None:
+        """The database may be damaged, or in use: it is the restore that looks at it."""
 
     def handle(self, file: Path, replace: bool, **options: Any) -> None:
         with progress_bars() as progress:
-            rows, replaced = restore_backup(file, progress, replace=replace)
-        if replaced:
-            self.stdout.write(f"What was there before is in {replaced}")
-        self.stdout.write(f"Restored {file} ({summary(rows)}).")
+            restored = restore_backup(file, progress, replace=replace)
+        if restored.kept_in:
+            self.stdout.write(f"What was there before is in {restored.kept_in}")
+        for sentence in restored.damaged_files.values():
+            self.stdout.write(f"Still lacking: {sentence}")
+        self.stdout.write(f"Restored {file} ({summary(restored.rows)}).")
