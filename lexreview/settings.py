@@ -232,6 +232,7 @@ CELERY_BEAT_SCHEDULE = {
     name: {"task": task, "schedule": 10, "options": {"expire_seconds": 10}}
     for name, task in [
         ("recover jobs", "lexreview.jobs.tasks.tick"),
+        ("finish bulk work", "lexreview.review.tasks.tick"),
         ("retrain on schedule", "lexreview.training.tasks.tick"),
     ]
 }
