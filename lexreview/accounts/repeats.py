@@ -1,7 +1,7 @@
 """A request says which action it is. Sent again it does nothing; with other content it says so.
 
 Work of one transaction asks `is_repeat` inside it. Work of several is `claim`ed first, and ends
-with `settle`, which keeps its answer for repeats, with `release` or with `fail`.
+with `keep_answer`, `keep_failure` or `forget`.
 """
 
 import hashlib
@@ -58,18 +58,18 @@ def claim(user: User, action: UUID, content: object) -> Any:
     return None
 
 
-def settle(user: User, action: UUID, answer: object) -> None:
+def keep_answer(user: User, action: UUID, answer: object) -> None:
     _record(user, action).update(answer=answer)
 
 
-def release(user: User, action: UUID) -> None:
+def forget(user: User, action: UUID) -> None:
     """Nothing was done, so the action may be tried again, with any content."""
     _record(user, action).delete()
 
 
-def fail(user: User, action: UUID) -> None:
+def keep_failure(user: User, action: UUID) -> None:
     """It broke off at an unknown point, so a repeat must not begin it again."""
-    settle(user, action, _FAILED)
+    keep_answer(user, action, _FAILED)
 
 
 def secret_of(user: User, action: UUID) -> str:
@@ -86,11 +86,14 @@ def prune_actions() -> None:
 
     A verdict holds its action's id too, so its repeat is known however late it comes.
     """
-    now = timezone.now()
-    old = SentRequest.objects.filter(at__lt=now - KEPT_FOR)
-    for rows in (old, Session.objects.filter(expire_date__lt=now)):
-        if doomed := list(rows.values_list("pk", flat=True)[:PRUNED_AT_ONCE]):
-            rows.filter(pk__in=doomed).delete()
+    _delete_some(SentRequest.objects.filter(at__lt=timezone.now() - KEPT_FOR))
+    _delete_some(Session.objects.filter(expire_date__lt=timezone.now()))
+
+
+def _delete_some(rows: QuerySet[Any]) -> None:
+    """Read first, so that a tick with nothing to do takes no write lock."""
+    if doomed := list(rows.values_list("pk", flat=True)[:PRUNED_AT_ONCE]):
+        rows.filter(pk__in=doomed).delete()
 
 
 def _earlier(user: User, action: UUID, content: object) -> SentRequest | None:

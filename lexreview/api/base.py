@@ -87,11 +87,11 @@ def once(method: Callable[..., Response]) -> Callable[..., Response]:
         except Exception as error:
             is_undone = isinstance(error, (Refusal, exceptions.APIException, Http404, *OUTAGES))
             with despite_outage():
-                (repeats.release if is_undone else repeats.fail)(self.user, action)
+                (repeats.forget if is_undone else repeats.keep_failure)(self.user, action)
             raise
         body = json.loads(JSONRenderer().render(response.data))
         with despite_outage():
-            repeats.settle(self.user, action, {"status": response.status_code, "body": body})
+            repeats.keep_answer(self.user, action, {"status": response.status_code, "body": body})
         return response
 
     return guarded

@@ -17,7 +17,7 @@ from lexreview.pages.unsent import Unsent, keep_for_login
 
 
 class LoginMiddleware(LoginRequiredMiddleware):
-    def process_view(self, request: HttpRequest, *view: Any) -> Any:  # type: ignore[override]
+    def process_view(self, request: HttpRequest, *view: Any) -> Any:
         try:
             return super().process_view(request, *view)
         except Exception as error:

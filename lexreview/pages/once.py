@@ -47,11 +47,11 @@ class OnceMiddleware(MiddlewareMixin):
             answer = _answer(request, response, _pending(request)[older:])
             with despite_outage():
                 if answer:
-                    repeats.settle(user, action, answer)
+                    repeats.keep_answer(user, action, answer)
                 elif response.status_code == 500:
-                    repeats.fail(user, action)
+                    repeats.keep_failure(user, action)
                 else:
-                    repeats.release(user, action)
+                    repeats.forget(user, action)
         return response
 
 

@@ -12,7 +12,7 @@ from lexreview.errors import Conflict, Forbidden, Refusal
 from lexreview.pages.sent import SEEN, read_seen
 
 
-class SeenForm(forms.BaseForm, metaclass=forms.forms.DeclarativeFieldsMetaclass):
+class SeenForm(forms.Form):
     """`initial` is what stands now. It goes out with the form, and comes back as what was seen."""
 
     status = 200

@@ -13,7 +13,8 @@ from lexreview.errors import Conflict
 from lexreview.jobs.tasks import tick
 from lexreview.review.entries import Entry
 from lexreview.review.models import Verdict
-from lexreview.review.verdicts import record_verdicts, undo_verdict
+from lexreview.review.undoing import undo_verdict
+from lexreview.review.verdicts import record_verdicts
 from tests.factories import DOG
 from tests.repeats.tabs import browser, is_logged_in
 

@@ -4,16 +4,18 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.forms import model_to_dict
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET, require_POST
 
 from lexreview.accounts.models import User
-from lexreview.errors import Refusal
+from lexreview.accounts.staleness import Seen
 from lexreview.pages.access import Request, admin_only, wordnet_for
 from lexreview.pages.desk.forms import FilterForm
+from lexreview.pages.seen_form import SeenForm
 from lexreview.review import wordnet_settings
 from lexreview.review.assignments import assign_filter, withdraw_filter
 from lexreview.wordnets.access import people_of
@@ -21,7 +23,7 @@ from lexreview.wordnets.models import Role, Wordnet
 from lexreview.wordnets.search import search_synsets
 
 
-class SettingForm(forms.Form):
+class SettingForm(SeenForm):
     """One of the page's forms, which saves by itself."""
 
     def __init__(self, wordnet: Wordnet, data: Any = None) -> None:
@@ -29,10 +31,7 @@ class SettingForm(forms.Form):
         self.wordnet = wordnet
 
     def current(self, wordnet: Wordnet) -> dict[str, Any]:
-        return {name: getattr(wordnet, name, None) for name in self.base_fields}
-
-    def save(self, user: User) -> None:
-        raise NotImplementedError
+        return model_to_dict(wordnet, fields=list(self.base_fields))
 
 
 class GuidelinesForm(SettingForm):
@@ -44,8 +43,10 @@ class GuidelinesForm(SettingForm):
         widget=forms.Textarea({"dir": "auto", "rows": 8}),
     )
 
-    def save(self, user: User) -> None:
-        wordnet_settings.set_guidelines(user, self.wordnet, self.cleaned_data["guidelines"])
+    def carry_out(self, user: User, seen: Seen) -> None:
+        wordnet_settings.set_guidelines(
+            user, self.wordnet, self.cleaned_data["guidelines"], seen=seen
+        )
 
 
 class QuorumForm(SettingForm):
@@ -71,9 +72,11 @@ class QuorumForm(SettingForm):
     def current(self, wordnet: Wordnet) -> dict[str, Any]:
         return {"quorum": wordnet.quorum, "share": round(100 * wordnet.quorum_share)}
 
-    def save(self, user: User) -> None:
+    def carry_out(self, user: User, seen: Seen) -> None:
         given = self.cleaned_data
-        wordnet_settings.set_quorum(user, self.wordnet, given["quorum"], given["share"] / 100)
+        wordnet_settings.set_quorum(
+            user, self.wordnet, given["quorum"], given["share"] / 100, seen=seen
+        )
 
 
 class ReferenceForm(SettingForm):
@@ -95,8 +98,8 @@ class ReferenceForm(SettingForm):
         required=False,
     )
 
-    def save(self, user: User) -> None:
-        wordnet_settings.set_reference(user, self.wordnet, **self.cleaned_data)
+    def carry_out(self, user: User, seen: Seen) -> None:
+        wordnet_settings.set_reference(user, self.wordnet, **self.cleaned_data, seen=seen)
 
 
 class AssignmentForm(SettingForm, FilterForm):
@@ -110,6 +113,9 @@ class AssignmentForm(SettingForm, FilterForm):
         people = people_of(wordnet).order_by("username")
         self.fields["person"] = forms.ModelChoiceField(people, label=_("Person"), empty_label="")
 
+    def current(self, wordnet: Wordnet) -> dict[str, Any]:
+        return {}
+
     def clean_branch(self) -> str:
         """Also by ILI, or by a word that only one synset has."""
         if not (given := self.cleaned_data["branch"]):
@@ -120,7 +126,7 @@ class AssignmentForm(SettingForm, FilterForm):
             raise forms.ValidationError(_("This does not name one synset. Give its id."))
         return named[0].key
 
-    def save(self, user: User) -> None:
+    def carry_out(self, user: User, seen: Seen) -> None:
         given = self.cleaned_data
         assign_filter(user, self.wordnet, given["person"], given["name"], FilterForm(given).query())
 
@@ -148,13 +154,9 @@ def save(request: Request, key: str, part: str) -> HttpResponse:
     if part == "reference":
         admin_only(request)
     form = FORMS[part](wordnet, request.POST)
-    if form.is_valid():
-        try:
-            form.save(request.user)
-            messages.success(request, gettext("Saved."))
-            return redirect("team:settings", key)
-        except Refusal as refusal:
-            form.add_error(None, str(refusal))
+    if form.submit(request.user):
+        messages.success(request, gettext("Saved."))
+        return redirect("team:settings", key)
     return _render(request, wordnet, **{part: form})
 
 
@@ -164,11 +166,13 @@ def _render(request: Request, wordnet: Wordnet, **given: SettingForm) -> HttpRes
         "forms": {part: given.get(part) or form(wordnet) for part, form in FORMS.items()},
         "assigned": wordnet.saved_filters.select_related("user").order_by("user__username", "pk"),
     }
-    return render(request, "team/settings.html", context)
+    status = max(form.status for form in given.values())
+    return render(request, "team/settings.html", context, status=status)
 
 
 @require_POST
 def withdraw(request: Request, key: str, pk: int) -> HttpResponse:
     wordnet = wordnet_for(request, key, Role.ADJUDICATOR)
-    withdraw_filter(request.user, get_object_or_404(wordnet.saved_filters, pk=pk))
+    if saved := wordnet.saved_filters.filter(pk=pk).first():
+        withdraw_filter(request.user, saved)
     return redirect("team:settings", key)
