@@ -22,7 +22,13 @@ from lexreview.wordnets.models import Release
 from lexreview.wordnets.planning import Plan, is_current, live_releases, plan_import
 from lexreview.wordnets.sources import read_files
 from lexreview.wordnets.succession import Succession, succession
-from lexreview.wordnets.surprises import Surprise, Unconfirmed, describe_surprise, reasons_to_ask
+from lexreview.wordnets.surprises import (
+    Surprise,
+    Unconfirmed,
+    describe_surprise,
+    reasons_to_ask,
+    why_older,
+)
 
 
 class Imported(TypedDict):
@@ -81,7 +87,10 @@ def import_lexicons(
             write_differences(release, comparison)
             release.report["file_changes"] = comparison.counts
             release.save(update_fields=["report"])
-    switches = [Switch(plan.previous, release, heirs) for plan, release, heirs, _ in compared]
+    switches = [
+        Switch(plan.previous, release, heirs, is_older=any(why_older(plan)))
+        for plan, release, heirs, _ in compared
+    ]
     switch_releases(user, switches, context)
     # With those of an earlier attempt, which may have been killed after it had published them.
     published = Release.objects.filter(job=context.job).exclude(number=None).order_by("pk")
@@ -128,8 +137,8 @@ def _surprise(
     accepted = {row[:3] for row in decided if row[3] == Outcome.ACCEPTED}
     if not (reasons := reasons_to_ask(plan, comparison, accepted)):
         return None
-    # One that loses a synset, or whose relation the file had and now lacks.
-    withdrawn = accepted.intersection(comparison.removed_relations)
+    # One that loses a synset, or whose relation the maintainer has removed.
+    withdrawn = set() if any(why_older(plan)) else accepted & set(comparison.removed_relations)
     held = sum(
         row[:3] in withdrawn or not (heirs.now(row[0]) and heirs.now(row[2])) for row in decided
     )

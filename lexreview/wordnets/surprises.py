@@ -80,7 +80,7 @@ class Unconfirmed(Refusal):
 def reasons_to_ask(plan: Plan, comparison: Comparison, accepted: Collection[Edge]) -> list[str]:
     """Keys of `REASONS`; none for an ordinary next release."""
     assert plan.previous
-    return [*_another(plan, plan.previous, comparison, accepted), *_older(plan, plan.previous)]
+    return [*_another(plan, plan.previous, comparison, accepted), *why_older(plan)]
 
 
 def _another(
@@ -99,8 +99,10 @@ def _another(
         yield "relations"
 
 
-def _older(plan: Plan, previous: Release) -> Iterator[str]:
-    version = plan.lexicon.version
+def why_older(plan: Plan) -> Iterator[str]:
+    version, previous = plan.lexicon.version, plan.previous
+    if previous is None:
+        return
     if is_older(version, than=previous.version):
         yield "version"
     elif _is_earlier_file(plan, previous) and not is_older(previous.version, than=version):

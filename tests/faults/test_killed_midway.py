@@ -40,9 +40,10 @@ def upload_a_new_release(admin):
 @pytest.mark.parametrize(
     "place",
     [
+        "lexreview.review.handover.stage_batch",
         "lexreview.review.switching.publish_release",
-        "lexreview.review.release_changes.stage_batch",
-        "lexreview.review.release_changes.publish_batch",
+        "lexreview.review.switching.finish_handover",
+        "lexreview.review.switching.prune_releases",
         "lexreview.training.after_import.start_run",
     ],
 )

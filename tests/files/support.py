@@ -15,9 +15,11 @@ from lexreview.jobs.models import Job
 from lexreview.review.releases import import_files
 from lexreview.wordnets.access import find_wordnet
 from tests.factories import running_job
+from tests.formats.samples import LMF
 
 CAT = ("cat", "hypernym", "animal")
 POODLE = ("poodle", "hypernym", "dog")
+WITHOUT_CAT = LMF.replace('"cat"', '"owl"').replace('"i3"', '"i8"').replace("Katze", "Eule")
 
 
 def bring(*contents, **choices):

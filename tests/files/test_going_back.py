@@ -1,16 +1,20 @@
 """The order of releases: going back one, pruning the rest, and their reports."""
 
 from datetime import timedelta
+from unittest import mock
 
 import pytest
 from django.core.management import CommandError
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from lexreview.accounts.models import AuditEvent
 from lexreview.exports.exporting import create_export
 from lexreview.jobs import control
 from lexreview.jobs.models import Job
-from lexreview.review.models import Verdict
+from lexreview.review import switching
+from lexreview.review.models import Decision, Verdict
 from lexreview.wordnets.access import find_wordnet
 from lexreview.wordnets.models import Release
 from lexreview.wordnets.originals import is_intact, original_of
@@ -35,13 +39,75 @@ def test_going_back_lifts_the_holds_and_the_file_goes_forward_again(lexicographe
     bring(garden("2", size=23))
     assert accepted() == []
     said = command("revert_wordnet", "garden")
-    assert "back from version 2 to 1" in said
+    assert "back from version 2 to 1.\n  No longer held: 1" in said
     assert (live().version, accepted(), Verdict.objects.count()) == ("1", [ROSE], 1)
     assert AuditEvent.objects.get(action="went back").subject == "garden"
     with pytest.raises(CommandError, match="no earlier release"):
         command("revert_wordnet", "garden")
     bring(garden("2", size=23))
     assert (live().version, accepted()) == ("2", [])
+
+
+def test_going_back_takes_along_what_was_decided_under_new_ids(lexicographer):
+    bring(garden())
+    bring(garden("2", prefix="x"))
+    judge(lexicographer, find_wordnet("garden"), ("x23", "hypernym", "x1"))
+    command("revert_wordnet", "garden")
+    assert accepted() == [ROSE]
+
+
+@pytest.mark.parametrize("is_by_import", [False, True])
+def test_what_an_earlier_release_lacks_was_not_removed(lexicographer, is_by_import):
+    bring(garden())
+    judge(lexicographer, find_wordnet("garden"), edge := ("g20", "hypernym", "g0"))
+    bring(garden("2", linked=21))
+    if is_by_import:
+        bring(garden(), replace=True)
+    else:
+        command("revert_wordnet", "garden")
+    assert accepted() == [edge]
+
+
+def test_a_pruned_release_loses_its_decisions(lexicographer):
+    bring(garden())
+    judge(lexicographer, find_wordnet("garden"), ROSE)
+    for version in "234":
+        bring(garden(version))
+    assert sorted(Decision.objects.values_list("release__version", flat=True)) == ["3", "4"]
+    assert accepted() == [ROSE]
+
+
+@pytest.mark.parametrize("place", ["finish_handover", "settle", "changes_since"])
+def test_a_killed_imports_report_is_finished_by_the_next(lexicographer, place):
+    english = {"key": "flora", "language": "en", "word": "flower", "prefix": "f"}
+    bring(garden(**english), garden(linked=0))
+    judge(lexicographer, find_wordnet("garden"), ("g0", "hypernym", "g20"))
+    newer = garden("2", linked=21, **english)
+    killed = mock.patch(f"lexreview.review.switching.{place}", side_effect=KeyboardInterrupt)
+    with killed, pytest.raises(KeyboardInterrupt):
+        bring(newer)
+    assert bring(newer)["unchanged"] == ["flora"]
+    assert [(c["wordnet"], c["kind"]) for c in live("flora").report["decisions"]] == [
+        ("garden", "cycle")
+    ]
+    assert (live("flora").pending, accepted()) == (None, [])
+
+
+def test_no_graph_is_loaded_while_a_release_is_published(lexicographer, monkeypatch):
+    english = {"key": "flora", "language": "en", "word": "flower", "prefix": "f"}
+    bring(garden(**english), garden(linked=0))
+    judge(lexicographer, find_wordnet("garden"), ROSE)
+    publish, asked = switching._publish, []
+
+    def watched(*arguments):
+        with CaptureQueriesContext(connection) as queries:
+            publish(*arguments)
+        asked.extend(query["sql"] for query in queries)
+
+    monkeypatch.setattr(switching, "_publish", watched)
+    bring(garden("2", **english), garden("2", linked=0, prefix="x"))
+    assert any("wordnets_wordnet" in sql for sql in asked)
+    assert not any("wordnets_relation" in sql for sql in asked)
 
 
 def test_going_back_restores_the_language_and_the_label(admin, client):

@@ -7,7 +7,7 @@ from lexreview.wordnets.access import find_wordnet
 from lexreview.wordnets.graphs import file_relations
 from tests import factories
 from tests.factories import judge, open_edges, outcome, publish
-from tests.files.support import CAT, POODLE, bring, command, zoo
+from tests.files.support import CAT, POODLE, WITHOUT_CAT, bring, command, zoo
 from tests.formats.samples import AWN, LMF
 
 IN_CAT = "<Example>Die Katze"
@@ -29,7 +29,7 @@ def exported(wordnet, *kind, **options):
     ("release", "kind", "decision"),
     [
         (in_cat("hypernym", "animal"), "in_file", "accepted"),
-        (LMF.replace('"cat"', '"feline"'), "gone", "held"),
+        (WITHOUT_CAT, "gone", "held"),
         (LMF.replace('"i3"', '"i77"'), "other_concept", "held"),
         (in_cat("hyponym", "animal"), "cycle", "held"),
         (LMF.replace('"i3" partOfSpeech="n"', '"i3" partOfSpeech="v"'), "part_of_speech", "held"),
@@ -49,7 +49,7 @@ def test_a_new_release_keeps_the_verdict_and_says_what_became_of_it(
 
 def test_going_back_to_the_old_release_lifts_the_hold(wordnet, lexicographer, tmp_path):
     judge(lexicographer, wordnet, CAT)
-    bring(LMF.replace('"cat"', '"feline"'))
+    bring(WITHOUT_CAT)
     (tmp_path / "old.xml").write_text(LMF, encoding="utf-8")
     said = command("import_wordnet", tmp_path / "old.xml", "--replace")
     assert "1 synsets added, 1 synsets removed" in said

@@ -6,7 +6,7 @@ from lexreview.exports.exporting import create_export
 from lexreview.jobs.models import Job
 from lexreview.review.models import Verdict
 from tests.factories import DOG, judge, person
-from tests.files.support import CAT, bring, work_off, zoo
+from tests.files.support import CAT, WITHOUT_CAT, bring, work_off, zoo
 from tests.formats.samples import LMF
 
 SHEET = "source,relation,target,verdict\nar-dog,hypernym,ar-animal,accept\nar-x,hypernym,<b>,accept"
@@ -39,7 +39,7 @@ def test_a_refused_upload_shows_the_cause_and_is_cleared_by_the_next(admin, clie
 
 def test_the_report_shows_what_a_release_did_to_decisions(wordnet, admin, client):
     judge(admin, wordnet, CAT)
-    bring(LMF.replace('"cat"', '"feline"'))
+    bring(WITHOUT_CAT)
     client.force_login(admin)
     page = client.get("/w/zoo/releases/").text
     assert "Held: a synset is gone" in page
