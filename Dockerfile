@@ -1,6 +1,7 @@
 FROM python:3.11-slim
 
-# To leave out CUDA's several gigabytes, point this at PyTorch's index of CPU builds.
+# PyTorch comes with CUDA, for the GPU that compose.yaml reserves. compose.cpu.yaml points this at
+# PyTorch's index of CPU builds, which are several gigabytes smaller.
 ARG TORCH_INDEX=""
 
 WORKDIR /src

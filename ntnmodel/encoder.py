@@ -1,11 +1,13 @@
 """Texts to vectors with a pretrained multilingual encoder, cached on disk by text."""
 
 import hashlib
+import os
 import uuid
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -18,6 +20,13 @@ from ntnmodel.records import ModelError
 from ntnmodel.stages import Report
 from ntnmodel.training import device
 
+PINNED = {
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": (
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+    )
+}
+"""Commits on the hub. Any other name there means its latest."""
+_READ = ".safetensors", ".json", ".txt", ".model"
 MAX_TOKENS = 26
 """A gloss names its genus and its field early, and the rest costs more than it tells."""
 _BATCH_TOKENS = 768
@@ -61,7 +70,35 @@ def _key(text: str) -> int:
 
 
 def identity(name: str) -> str:
-    """What tells one encoder from another."""
+    """What tells one encoder from another: a folder's content, or a revision on the hub."""
+    folder = Path(name).expanduser()
+    if not folder.is_dir():
+        return f"{name}@{_revision(name)}"
+    files = tuple(sorted(f for f in folder.iterdir() if f.suffix in _READ and f.is_file()))
+    return _digest(files, tuple(file.stat().st_ctime_ns for file in files))
+
+
+@lru_cache
+def _digest(files: tuple[Path, ...], _changed_at: tuple[int, ...]) -> str:
+    whole = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            whole.update(os.fsencode(path.name) + hashlib.file_digest(file, "sha256").digest())
+    return whole.hexdigest()
+
+
+@lru_cache  # So that a run keeps to one, even if the hub's changes meanwhile.
+def _revision(name: str) -> str:
+    if name in PINNED:
+        return PINNED[name]
+    from huggingface_hub import hf_hub_download
+
+    with _explained(name):
+        return Path(hf_hub_download(name, "config.json")).parent.name
+
+
+def identity_by_name(name: str) -> str:
+    """As model files had it before `identity`."""
     folder = Path(name).expanduser()
     return name + stamp(sorted(folder.glob("*.safetensors")) if folder.is_dir() else [])
 
@@ -93,15 +130,10 @@ class Encoder:
     """The mean token vector after an encoder's first `layers` layers; int8 on an x86 CPU."""
 
     def __init__(self, name: str, layers: int) -> None:
-        try:
-            self.tokenizer, model = _load(name, layers)
-        except Exception as error:  # The hub's client, the readers and torch each have their own.
-            cause = (str(error).strip() or type(error).__name__).splitlines()[0]
-            raise ModelError(
-                f"The encoder {name} could not be loaded: {cause} Check its name and the "
-                "connection to the Hugging Face hub, or download it on another machine and set "
-                "the encoder to that folder."
-            ) from error
+        folder = Path(name).expanduser()
+        source, revision = (str(folder), "main") if folder.is_dir() else (name, _revision(name))
+        with _explained(name):
+            self.tokenizer, model = _load(source, revision, layers)
         self.model = model.to(device()).eval()
         self.width: int = model.config.hidden_size
         if device().type == "cpu" and "fbgemm" in torch.backends.quantized.supported_engines:
@@ -138,19 +170,53 @@ def _one_batch_per_core() -> Iterator[ThreadPoolExecutor]:
         torch.set_num_threads(cores)
 
 
-def _load(name: str, layers: int) -> tuple[Any, Any]:
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # The hub's client, the readers and torch each have their own.
+        cause = (str(error).strip() or type(error).__name__).splitlines()[0]
+        raise ModelError(
+            f"The encoder {name} could not be loaded: {_advice(name, cause)}"
+        ) from error
+
+
+def _advice(name: str, cause: str) -> str:
+    folder = Path(name).expanduser()
+    if folder.is_dir():
+        is_pickled = any(folder.glob("pytorch_model*.bin")) and not any(
+            folder.glob("*.safetensors")
+        )
+    else:
+        is_pickled = "model.safetensors" in cause
+    if is_pickled:
+        return (
+            "it has no model.safetensors. Weights in pytorch_model.bin are not read, since that "
+            "format can run code. If you trust them, convert them: load the model and its "
+            "tokenizer with transformers' AutoModel and AutoTokenizer, call save_pretrained on "
+            "each, and set the encoder to the folder that they were saved in."
+        )
+    if folder.is_dir():
+        return f"{cause} The folder must hold config.json, model.safetensors and the tokenizer."
+    return (
+        f"{cause} Check its name and the connection to the Hugging Face hub, or download it on "
+        "another machine and set the encoder to that folder."
+    )
+
+
+def _load(source: str, revision: str, layers: int) -> tuple[Any, Any]:
     # Importing transformers takes seconds, which a run with a full cache is spared.
     import transformers
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    name = str(Path(name).expanduser()) if name.startswith("~") else name
-    config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+    options: dict[str, Any] = {"revision": revision, "trust_remote_code": False}
+    config = transformers.AutoConfig.from_pretrained(source, **options)
     config.num_hidden_layers = min(layers, config.num_hidden_layers)
     model = transformers.AutoModel.from_pretrained(
-        name, config=config, use_safetensors=True, trust_remote_code=False, dtype=torch.float32
+        source, config=config, use_safetensors=True, dtype=torch.float32, **options
     )
-    return transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False), model
+    return transformers.AutoTokenizer.from_pretrained(source, **options), model
 
 
 def _quantize(model: torch.nn.Module) -> None:

@@ -1,7 +1,12 @@
 import os
+import shutil
+from unittest import mock
 
 import numpy as np
 import pytest
+import torch
+import transformers
+from safetensors.torch import load_file, save_file
 
 from ntnmodel import encoder as encoding
 from ntnmodel import tensorfiles
@@ -60,8 +65,49 @@ def test_what_a_killed_writer_left_is_removed_but_not_what_another_is_writing(tm
 
 
 def test_a_folder_with_no_encoder_is_refused_with_the_way_out(tmp_path):
-    with pytest.raises(ModelError, match=r"could not be loaded: .* set the encoder to that folder"):
+    with pytest.raises(ModelError, match=r"could not be loaded: .* must hold config\.json"):
         encode(TEXTS, str(tmp_path), tmp_path)
+    with pytest.raises(ModelError, match=r"could not be loaded: .* Check its name"):
+        encode(TEXTS, str(tmp_path / "absent"), tmp_path)
+
+
+def test_pickled_weights_are_refused_with_advice_that_works(encoder, tmp_path):
+    folder = shutil.copytree(encoder, tmp_path / "pickled")
+    torch.save(load_file(folder / "model.safetensors"), folder / "pytorch_model.bin")
+    (folder / "model.safetensors").unlink()
+    with pytest.raises(ModelError, match=r"pytorch_model\.bin .* save_pretrained") as refusal:
+        encode(TEXTS, str(folder), tmp_path)
+    assert "connection" not in str(refusal.value)
+
+    for kind in (transformers.AutoModel, transformers.AutoTokenizer):
+        kind.from_pretrained(folder).save_pretrained(tmp_path / "converted")
+    converted = encode(TEXTS, str(tmp_path / "converted"), tmp_path / "one")
+    assert np.array_equal(converted, encode(TEXTS, encoder, tmp_path / "other"))
+
+
+def test_the_cache_follows_a_folders_content_and_not_its_name(encoder, tmp_path, monkeypatch):
+    first = encode(TEXTS, encoder, tmp_path)
+    folder = shutil.copytree(encoder, tmp_path / "moved")
+    with monkeypatch.context() as unloadable:
+        unloadable.delattr(encoding, "Encoder")
+        assert np.array_equal(encode(TEXTS, str(folder), tmp_path), first)
+
+    weights, before = folder / "model.safetensors", (folder / "model.safetensors").stat()
+    save_file({k: -v for k, v in load_file(weights).items()}, weights, {"format": "pt"})
+    os.utime(weights, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert not np.array_equal(encode(TEXTS, str(folder), tmp_path), first)
+
+
+def test_a_name_on_the_hub_stands_for_one_revision(encoder, tmp_path, monkeypatch):
+    loaded, load = [], encoding._load
+    monkeypatch.setattr(encoding, "_load", lambda *a: loaded.append(a[1]) or load(encoder, *a[1:]))
+    for commit in ("a1", "a1", "b2"):
+        encoding._revision.cache_clear()
+        found = f"snapshots/{commit}/config.json"
+        with mock.patch("huggingface_hub.hf_hub_download", return_value=found):
+            encode(TEXTS, "some/encoder", tmp_path)
+            encode(TEXTS, Settings().encoder, tmp_path)
+    assert loaded == ["a1", encoding.PINNED[Settings().encoder], "b2"]
 
 
 def test_a_file_of_a_later_format_is_refused_by_name(tmp_path, monkeypatch):
