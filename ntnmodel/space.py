@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ntnmodel import shares
+from ntnmodel import shares, words
 from ntnmodel.lexicon import Lexicon
 from ntnmodel.records import Wordnet
 from ntnmodel.relations import PARENT_TYPES, Edge
@@ -162,6 +162,9 @@ class Space:
             digest.update(f"{lexicon.id} {lexicon.wordnet.language}\n".encode())
         texts = [f"{s.id}\t{','.join([*s.lemmas, *s.roots])}\t{s.definition}" for s in self.synsets]
         digest.update("\n".join([*texts, *self.families]).encode())
+        # A model's token vectors fit only the way in which its texts were split.
+        if any(map(words.is_split_by_script, texts)):
+            digest.update(b"split by script")
         for column in (self.hashes, self.pos, self.is_reviewed, *self.stated, *self.inherited):
             digest.update(column.tobytes())
         return digest.hexdigest()

@@ -73,6 +73,8 @@ class Saved:
         if self.facts["design"] != DESIGN:
             return "the current model was made by another release"
         earlier = asdict(Settings()) | self.facts["recipe"]  # A recipe omits what was not read.
+        if earlier["encoder"] == encoder.identity_by_name(settings.encoder):
+            earlier["encoder"] = encoder.identity(settings.encoder)
         if changed := [key for key, value in recipe(settings).items() if earlier[key] != value]:
             return f"the settings changed ({', '.join(changed)})"
         return "the wordnets changed" if self.facts["fingerprint"] != fingerprint else ""

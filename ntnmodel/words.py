@@ -26,6 +26,7 @@ _TOKEN = regex.compile(
     """,
     regex.VERSION1 | regex.VERBOSE,
 )
+_BY_SCRIPT = regex.compile(rf"[\p{{M}}\p{{Join_Control}}]|{_UNSPACED}|{_KATAKANA}")
 _ENDS_UNSPACED = regex.compile(rf"{_UNSPACED}\p{{M}}*$")
 
 
@@ -51,6 +52,11 @@ def tokens(text: str) -> list[str]:
 
 def written_tokens(text: str) -> list[str]:
     return _ASCII_TOKEN.findall(text) if text.isascii() else _TOKEN.findall(unvowelled(text))
+
+
+def is_split_by_script(text: str) -> bool:
+    """Whether its tokens are more than runs of letters between spaces and punctuation."""
+    return not text.isascii() and bool(_BY_SCRIPT.search(unvowelled(text)))
 
 
 def ends_unspaced(text: str) -> bool:

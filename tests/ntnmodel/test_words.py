@@ -3,6 +3,8 @@ from itertools import count
 import pytest
 
 from ntnmodel.mentions import Dictionary
+from ntnmodel.records import Synset, Wordnet
+from ntnmodel.space import Space
 from ntnmodel.words import tokens, written_tokens
 
 
@@ -43,3 +45,14 @@ def test_a_gloss_names_its_lemmas_with_or_without_spaces(lemmas, gloss, found):
     dictionary = Dictionary("xx", count())
     numbered = {dictionary.add(tokens(lemma)): lemma for lemma in lemmas.split()}
     assert [numbered[word] for word, *_ in dictionary.in_gloss(tokens(gloss))] == found.split()
+
+
+@pytest.mark.parametrize(("lemma", "is_kept"), [("كَلْب", True), ("Bär", True), ("कुत्ता", False)])
+def test_a_model_from_before_scripts_were_known_is_reused_only_if_it_fits(
+    monkeypatch, lemma, is_kept
+):
+    synsets = [Synset("dog", pos="n", concept="i1", lemmas=(lemma,))]
+    space = Space([Wordnet("xx", "xx", synsets, [])])
+    now = space.fingerprint()
+    monkeypatch.setattr("ntnmodel.words.is_split_by_script", lambda text: False)
+    assert (space.fingerprint() == now) == is_kept
