@@ -83,10 +83,13 @@ def _read_manifest(path: Path, archive: ZipFile) -> dict[str, Any]:
 
 
 def _known_migrations(path: Path, manifest: dict[str, Any]) -> list[Migration]:
-    applied = [(app, name) for app, name in manifest["migrations"] if app in layout.kept_apps()]
-    if not set(applied) <= MigrationLoader(None).graph.nodes.keys():
+    """The last ones only: Django would go back to a target that another has already applied."""
+    applied = {(app, name) for app, name in manifest["migrations"] if app in layout.kept_apps()}
+    graph = MigrationLoader(None).graph
+    if not applied <= graph.nodes.keys():
         raise _too_new(path, manifest)
-    return applied
+    earlier = {before for each in applied for before in graph.forwards_plan(each)[:-1]}
+    return sorted(applied - earlier)
 
 
 def _too_new(path: Path, manifest: dict[str, Any]) -> Refusal:
