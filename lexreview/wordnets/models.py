@@ -126,10 +126,10 @@ class Question(models.Model):
     """A lexicon that would replace a wordnet by surprise. Its import waits for the answer."""
 
     class Answer(models.TextChoices):
-        REPLACE = "replace", _("Replaced")
-        BESIDE = "beside", _("Brought in beside")
-        DISCARD = "discard", _("Discarded")
-        AGAIN = "again", _("Compared again")
+        REPLACE = "replace", _("Replace")
+        BESIDE = "beside", _("Bring it in beside")
+        DISCARD = "discard", _("Discard")
+        AGAIN = "again", _("Compare again")
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="questions")
     release = models.ForeignKey(

@@ -39,7 +39,7 @@ def test_going_back_lifts_the_holds_and_the_file_goes_forward_again(lexicographe
     bring(garden("2", size=23))
     assert accepted() == []
     said = command("revert_wordnet", "garden")
-    assert "back from version 2 to 1.\n  No longer held: 1" in said
+    assert "back from version 2 (file0) to 1 (file0).\n  No longer held: 1" in said
     assert (live().version, accepted(), Verdict.objects.count()) == ("1", [ROSE], 1)
     assert AuditEvent.objects.get(action="went back").subject == "garden"
     with pytest.raises(CommandError, match="no earlier release"):

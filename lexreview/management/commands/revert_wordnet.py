@@ -19,6 +19,7 @@ class Command(LexReviewCommand):
         job = self.run_here(queue_going_back(None, find_wordnet(key), Queue.FOREGROUND))
         left = Release.objects.get(pk=job.arguments["left"])
         assert left.previous
-        self.stdout.write(f"{key}: back from version {left.version} to {left.previous.version}.")
+        was, now = (f"{each.version} ({each.file_name})" for each in (left, left.previous))
+        self.stdout.write(f"{key}: back from version {was} to {now}.")
         for line in decisions_report(left.report.get("step_back", [])):
             self.stdout.write(line)

@@ -56,10 +56,10 @@ class Migration(migrations.Migration):
                     models.CharField(
                         blank=True,
                         choices=[
-                            ("replace", "Replaced"),
-                            ("beside", "Brought in beside"),
-                            ("discard", "Discarded"),
-                            ("again", "Compared again"),
+                            ("replace", "Replace"),
+                            ("beside", "Bring it in beside"),
+                            ("discard", "Discard"),
+                            ("again", "Compare again"),
                         ],
                         max_length=10,
                     ),
