@@ -13,6 +13,7 @@ from lexreview.review.marks import mark_synset
 from lexreview.review.models import Flag
 from lexreview.training.models import Schedule
 from lexreview.training.schedules import save_schedule
+from lexreview.wordnets.models import Question
 from tests.factories import DOG, judge
 from tests.team.addresses import addresses
 from tests.training.staged import finished_run
@@ -52,6 +53,9 @@ def paths(arabic, colleague, adjudicator):
         "flag": Flag.objects.create(wordnet=arabic, synset="ar-dog", user=colleague).pk,
         "mark": mark_synset(colleague, arabic, MarkKind.PARENTLESS, "ar-walk").pk,
         "team:withdraw": assign_filter(adjudicator, arabic, colleague, "All", "").pk,
+        "files:answer": Question.objects.create(
+            job=run.job, release=arabic.release, surprise={"key": "test-ar"}, answer="discard"
+        ).pk,
         "files:": arabic.release_id,
         "team:": colleague.pk,
     }

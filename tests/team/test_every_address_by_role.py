@@ -14,8 +14,8 @@ ROLES = ["nobody", "outsider", "lexicographer", "adjudicator", "admin"]
 LEAST_ROLE = {
     "nobody": "login link set_language team:health api:schema",
     "outsider": """
-        home logout job desk:history desk:search team:dashboard team:account team:password
-        team:new_token api:docs api:wordnet-list
+        home logout desk:history desk:search team:dashboard team:account team:password
+        team:new_token unsent api:docs api:wordnet-list
     """,
     "lexicographer": """
         desk:review desk:answer desk:unskip desk:pick desk:table desk:judge_many desk:bridges
@@ -31,9 +31,10 @@ LEAST_ROLE = {
         team:save_assignment team:withdraw api:verdict-detail api:verdict-undo
     """,
     "admin": """
-        cancel_job files:wordnets files:upload files:starter files:catalogue files:fetch
-        files:report files:release files:findings files:export files:export_preview
-        files:export_download team:save_reference team:runs team:start_run team:run
+        job cancel_job files:wordnets files:upload files:starter files:catalogue files:fetch
+        files:answer files:go_back files:review files:report files:release files:findings
+        files:export files:export_preview files:export_download
+        team:save_reference team:runs team:start_run team:run
         team:run_progress team:publish_run team:schedules team:schedule team:switch_schedule
         team:delete_schedule team:people team:person team:switch_person team:new_link
         team:revoke_token team:audit api:run-list api:run-detail api:run-cancel api:run-publish
@@ -45,6 +46,7 @@ LEAST_ROLE = {
 
 NEEDS = {name: role for role, names in LEAST_ROLE.items() for name in names.split()}
 SAYS_NOT_FOUND_INSTEAD = {"api:wordnet-detail", "api:verdict-detail", "api:verdict-undo"}
+NAME_NOTHING_HERE = {"files:sheet_preview", "unsent"}
 FIELDS = dict(zip(("source", "type", "target"), WOLF, strict=True)) | {
     "wordnet": "test-ar",
     "answer": "accept",
@@ -87,7 +89,7 @@ def test_each_role_gets_in_where_it_may_and_nowhere_else(role, paths, request):
         is_allowed = ROLES.index(role) >= ROLES.index(NEEDS[name])
         seen = list(responses(client, name, path))
         statuses = [response.status_code for response in seen]
-        is_missing = is_allowed and 404 in statuses and name != "files:sheet_preview"
+        is_missing = is_allowed and 404 in statuses and name not in NAME_NOTHING_HERE
         if is_missing or {is_turned_away(name, response) for response in seen} != {not is_allowed}:
             wrong.append((name, statuses))
     assert wrong == []
