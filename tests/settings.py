@@ -16,6 +16,8 @@ from lexreview.settings import DATA, DATABASES  # noqa: E402
 CELERY_BROKER_URL = "memory://"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True
+# A child process would get a scratch folder and a database of its own.
+DATABASE_IS_PRIVATE = True
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, since threads do not take turns on an in-memory database as they do on a real one.
     DATABASES["default"]["TEST"] = {"NAME": DATA / "test.sqlite3"}

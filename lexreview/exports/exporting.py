@@ -1,56 +1,42 @@
-"""Making an export, and reading one back. Pages, the API and the command come through here."""
+"""Making, reading and deleting exports. Pages, the API and the command come through here."""
 
 import re
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import asdict
+from typing import IO, Any
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from lexreview.accounts.audit import audit
 from lexreview.accounts.models import User
 from lexreview.accounts.people import require_admin
 from lexreview.errors import Refusal
+from lexreview.exports import files
 from lexreview.exports.models import Export, Kind
-from lexreview.exports.moment import Moment, take_moment
-from lexreview.formats import validation
-from lexreview.formats.document import Document
-from lexreview.formats.extension_writer import write_extension
-from lexreview.formats.insertion import insert
-from lexreview.formats.lmf_writer import write_lmf
-from lexreview.formats.markup import xml_name
+from lexreview.exports.moment import take_moment
+from lexreview.exports.writing import Written, write
 from lexreview.formats.memory import collector_paused
-from lexreview.formats.records import Addition, FormatError, Lexicon
+from lexreview.formats.records import Addition
+from lexreview.formats.versions import split_version
+from lexreview.jobs.context import JobContext
+from lexreview.review.locking import locked
 from lexreview.wordnets import originals
-from lexreview.wordnets.graphs import file_relations
+from lexreview.wordnets.graphs import inherited_release
 from lexreview.wordnets.models import Release, Wordnet
-from lexreview.wordnets.planning import read_release
 
 REPORT_FORMAT = 1
-LEFT_OUT = {
-    "not_in_file": gettext_lazy("One of its synsets is in an extension, not in the file."),
-    "type": gettext_lazy("WN-LMF 1.0 has no such type. An extension can hold it."),
-    "part_of_speech": gettext_lazy(
-        "The file gives its ends different parts of speech. An extension can hold it."
-    ),
-    "cycle": gettext_lazy("It would close a cycle."),
-}
-CHECKS = {
-    "well_formed": gettext_lazy("The XML is well formed."),
-    "complete": gettext_lazy("Every addition is found when the file is read back."),
-    "dtd": gettext_lazy("No new DTD error in the changed synsets: order, types, targets."),
-    "wn_validate": gettext_lazy("No new finding of wn.validate in the changed synsets."),
-    "references": gettext_lazy("Every target is declared, and every inverse is written."),
-    "cycles": gettext_lazy("No new cycle."),
-}
+KEPT_EXPORTS = 3
+"""Of each wordnet and kind."""
 
 
-@dataclass(frozen=True)
-class Written:
-    data: bytes
-    selection: validation.Selection
-    checks: list[validation.Check]
+def check_request(user: User | None, wordnet: Wordnet, kind: str, with_inherited: bool) -> None:
+    require_admin(user)
+    if with_inherited and kind == Kind.EXTENSION:
+        raise Refusal(_("An extension holds accepted relations only, not inherited ones."))
+    if with_inherited and kind == Kind.BASE:
+        raise Refusal(_("A base holds the file's own relations only, not inherited ones."))
+    if with_inherited and inherited_release(wordnet) is None:
+        raise Refusal(_("%(wordnet)s inherits no relations.") % {"wordnet": wordnet.key})
 
 
 @collector_paused()
@@ -61,40 +47,64 @@ def create_export(
     *,
     with_names: bool = True,
     with_inherited: bool = False,
+    context: JobContext | None = None,
 ) -> Export:
-    """Write, check and keep an export of what is accepted now."""
-    require_admin(user)
+    """Write, check and keep an export of what is accepted now, in this process."""
+    check_request(user, wordnet, kind, with_inherited)
+    progress = context.progress if context else lambda stage, share: None
     moment = take_moment(wordnet, with_names)
-    if with_inherited and kind == Kind.EXTENSION:
-        raise Refusal(_("An extension holds accepted relations only, not inherited ones."))
-    if with_inherited and moment.reference is None:
-        raise Refusal(_("%(wordnet)s inherits no relations.") % {"wordnet": wordnet.key})
-    if kind == Kind.CONVERTED and moment.release.format != "awn":
-        kind = Kind.WHOLE  # It is WN-LMF already.
-    written = _write(moment, Kind(kind), with_inherited)
-    if faults := [fault for check in written.checks for fault in check.faults]:
-        message = _("The export failed its checks and was not kept: %(faults)s")
-        raise Refusal(message % {"faults": "; ".join(faults[:5])})
-
-    stored = _store(written.data)
-    export = Export.objects.create(
+    written = write(moment, Kind(kind), with_inherited, progress)
+    export = Export(
         wordnet=wordnet,
         release=moment.release,
-        kind=kind,
+        kind=written.kind,
         with_names=with_names,
         with_inherited=with_inherited,
-        file=stored.file,
-        file_name=_file_name(moment.release, Kind(kind)),
-        checksum=stored.checksum,
+        file_name=_file_name(moment.release, written.kind),
         size=len(written.data),
+        version=written.version,
+        wn_obstacles=list(written.wn_obstacles),
         added_count=len(written.selection.added),
         left_out_count=len(written.selection.left_out),
         report=_report(written, moment.release),
         user=user,
+        job=context.job if context else None,
     )
-    detail = f"{kind}, {export.added_count} relations added, SHA-256 {export.checksum}"
-    audit(user, "export", wordnet.key, detail)
+    _keep(export, [data for data in (written.data, written.for_wn) if data], context)
     return export
+
+
+def _keep(export: Export, contents: list[bytes], context: JobContext | None) -> None:
+    """Each file is written even if it has a twin, which may be deleted before the lock is held."""
+    wordnet, spare = export.wordnet, []
+    try:
+        for data in contents:
+            spare.append(originals.store("exports", data))
+        twins = [(files.twin_of(own, wordnet), own) for own in spare]
+        with locked(wordnet):
+            if context:
+                context.confirm()
+            first, *others = (twin if files.is_in_use(twin) else own for twin, own in twins)
+            export.file, export.checksum = first
+            export.wn_file, export.wn_checksum = others[0] if others else ("", "")
+            export.save()
+            detail = f"{export.kind}, {export.added_count} relations added"
+            audit(export.user, "export", wordnet.key, f"{detail}, SHA-256 {export.checksum}")
+            for old in past_exports(None, wordnet).filter(kind=export.kind)[KEPT_EXPORTS:]:
+                spare += files.files_of(old)
+                old.delete()
+    finally:
+        files.discard_unused(spare)
+
+
+def delete_export(user: User | None, export: Export) -> None:
+    """Deleting it again does nothing."""
+    require_admin(user)
+    with locked(export.wordnet):
+        if Export.objects.filter(pk=export.pk).only("pk").delete()[0]:
+            detail = f"{export.kind}, SHA-256 {export.checksum}"
+            audit(user, "export deleted", export.wordnet.key, detail)
+    files.discard_unused(files.files_of(export))
 
 
 def past_exports(user: User | None, wordnet: Wordnet) -> QuerySet[Export]:
@@ -102,62 +112,20 @@ def past_exports(user: User | None, wordnet: Wordnet) -> QuerySet[Export]:
     return wordnet.exports.select_related("user").defer("report").order_by("-pk")
 
 
-def export_bytes(user: User | None, export: Export) -> bytes:
-    """The file, which is checked against its checksum."""
+def open_export(user: User | None, export: Export, for_wn: bool = False) -> IO[bytes]:
+    """The file, checked against its checksum. With `for_wn`, the one that `wn` loads."""
     require_admin(user)
-    try:
-        return originals.read_stored(originals.Stored(str(export.file), export.checksum))
-    except Refusal:
-        raise Refusal(_("This export's file is missing or damaged. Make a new one.")) from None
+    return files.open_verified(files.files_of(export)[-1 if for_wn else 0])
 
 
-def _write(moment: Moment, kind: Kind, with_inherited: bool) -> Written:
-    release = moment.release
-    wanted = moment.accepted
-    if with_inherited:
-        accepted = {addition.edge for addition in wanted}
-        wanted = wanted + [each for each in moment.inherited() if each.edge not in accepted]
-    source = _source(release, kind)
-    stated = file_relations(release.pk) if wanted else []
-    selection = validation.select(source, wanted, stated, in_place=kind != Kind.EXTENSION)
-    if kind == Kind.EXTENSION:
-        written_id = xml_name if source.dialect == "awn" else source.written_id
-        data = write_extension(_described(release), selection.added, written_id)
-        checks = validation.check_extension(data, selection.added)
-    else:
-        result = insert(source, selection.added)
-        data, checks = result.data, validation.check_whole(source, result, selection.added)
-    return Written(data, selection, [*checks, validation.check_cycles(selection)])
-
-
-def _source(release: Release, kind: Kind) -> Document:
-    if kind == Kind.CONVERTED:
-        try:
-            return Document(write_lmf(read_release(release)), "lmf")
-        except FormatError as error:
-            raise Refusal(str(error)) from error
-    data = originals.read_stored(originals.original_of(release))
-    return Document(data, "awn" if release.format == "awn" else "lmf")
-
-
-def _described(release: Release) -> Lexicon:
-    label, language = release.metadata["label"], release.metadata["language"]
-    key = release.wordnet.key
-    return Lexicon(key, label, language, release.version, release.format, release.metadata)
-
-
-def _store(data: bytes) -> originals.Stored:
-    """The same bytes are kept once, however often they are exported."""
-    checksum = originals.checksum_of(data)
-    same = Export.objects.filter(checksum=checksum).values_list("file", flat=True).last()
-    if same and originals.is_intact(originals.Stored(same, checksum)):
-        return originals.Stored(same, checksum)
-    return originals.store("exports", data, checksum)
+def export_bytes(user: User | None, export: Export, for_wn: bool = False) -> bytes:
+    with open_export(user, export, for_wn) as file:
+        return file.read()
 
 
 def _file_name(release: Release, kind: Kind) -> str:
-    ending = "-extension" if kind == Kind.EXTENSION else ""
-    stem = f"{release.wordnet.key}-{release.version}-lexreview{ending}"
+    ending = f"-{kind}" if kind in (Kind.EXTENSION, Kind.BASE) else ""
+    stem = f"{release.wordnet.key}-{split_version(release.version)[0]}-lexreview{ending}"
     return re.sub(r"[^\w.+-]", "_", stem) + ".xml"
 
 
@@ -170,5 +138,6 @@ def _report(written: Written, release: Release) -> dict[str, Any]:
         "added": [described(addition) for addition in written.selection.added],
         "left_out": [described(each) | {"cause": why} for each, why in written.selection.left_out],
         "checks": [asdict(check) for check in written.checks],
+        "loads_on": written.loads_on,
         "source_findings": release.report.get("counts", {}),
     }

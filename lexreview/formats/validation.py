@@ -1,8 +1,9 @@
 """What may go into a file, and a check of the file that came out."""
 
+import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 from xml.parsers import expat
@@ -11,9 +12,10 @@ from wn.validate import validate
 
 from lexreview.formats.document import Document
 from lexreview.formats.lmf_reader import read_lmf
-from lexreview.formats.records import Addition
+from lexreview.formats.records import Addition, FormatError
 from ntnmodel import rules
-from ntnmodel.relations import Edge
+from ntnmodel.definitions import loop_types
+from ntnmodel.relations import Edge, canonical
 
 _CONTENT_MODELS = {
     "lmf": re.compile("(Definition )*(ILIDefinition )?(SynsetRelation )*(Example )*"),
@@ -21,12 +23,11 @@ _CONTENT_MODELS = {
         "(Meta )?(Definition )*(SynsetRelations |(SynsetRelation )*)(MonolingualExternalRefs? )*"
     ),
 }
+_BAD_REFERENCES = ("dangling_target", "missing_inverse", "unknown_relation", "repeated_relation")
 
 
 @dataclass
 class Selection:
-    graph: rules.Graph
-    """The file's relations, with those added."""
     added: list[Addition] = field(default_factory=list)
     left_out: list[tuple[Addition, str]] = field(default_factory=list)
     """Each with a code: `not_in_file`, `type`, `part_of_speech` or `cycle`."""
@@ -47,8 +48,8 @@ def select(
     `stated` are the file's own relations. An extension (not `in_place`) is WN-LMF 1.4 whatever
     its base is, and is not subject to `wn.validate`.
     """
-    graph = rules.Graph(stated)
-    selection = Selection(graph)
+    graph = rules.Graph(edge for edge in stated if loop_types(edge[1]))
+    selection = Selection()
     for addition in wanted:
         source, _, target = edge = addition.edge
         if source not in document or target not in document:
@@ -70,47 +71,70 @@ def _obstacle(document: Document, edge: Edge) -> str:
     if not document.allows(kind):
         return "type"
     # Stricter than review's rule: to `wn.validate`, a satellite is no adjective.
-    parts = {document.synset(end).attributes.get("partOfSpeech") for end in (source, target)}
+    parts = {document.synset_attributes(end).get("partOfSpeech") for end in (source, target)}
     return "part_of_speech" if kind == "hypernym" and len(parts) > 1 else ""
 
 
-def check_whole(source: Document, result: Document, added: Sequence[Addition]) -> list[Check]:
-    """Read the output back. Only the synsets that were touched can have a new fault."""
-    touched = list({end: None for addition in added for end in addition.edge[::2]})
-    if touched and (broken := _well_formed(result, touched)):
+def check_whole(
+    source: Document, result: Document, added: Sequence[Addition], stated: Iterable[Edge] = ()
+) -> list[Check]:
+    """Read the output back. `stated` are relations known to be in the source, to save time."""
+    if broken := _syntax_errors(result):
         return [Check("well_formed", broken)]
+    touched = list({end: None for addition in added for end in addition.edge[::2] if end in result})
+    lost = [" ".join(addition.edge) for addition in added if not result.has(addition.edge)]
+    known = {edge for edge in stated if loop_types(edge[1])}
     return [
         Check("well_formed", []),
-        Check("complete", [" ".join(a.edge) for a in added if not result.has(a.edge)]),
+        Check("complete", lost),
         Check("dtd", sorted(_dtd_errors(result, touched) - _dtd_errors(source, touched))),
         Check("wn_validate", sorted(_wn_findings(result, touched) - _wn_findings(source, touched))),
+        _check_cycles(result.relations(), lambda edge: edge in known or source.has(edge)),
     ]
 
 
-def check_cycles(selection: Selection) -> Check:
-    paths = (rules.closed_cycle(selection.graph, addition.edge) for addition in selection.added)
+def check_extension(
+    output: bytes,
+    added: Sequence[Addition],
+    base: Document,
+    written_id: Callable[[str], str],
+) -> list[Check]:
+    """Read the output back with the importer, which reports what `wn.validate` would."""
+    try:
+        [extension] = read_lmf(output, None, lambda share: None)
+    except FormatError as error:
+        return [Check("well_formed", [str(error)])]
+
+    def as_written(source: str, kind: str, target: str) -> Edge:
+        return canonical(written_id(source), kind, written_id(target))
+
+    written = set(extension.relations)
+    lost = [" ".join(each.edge) for each in added if as_written(*each.edge) not in written]
+    in_base = set(map(written_id, base.synset_ids))
+    faults = [found.message for found in extension.findings if found.code in _BAD_REFERENCES]
+    faults += [
+        f"the base has no {each.id}" for each in extension.external if each.id not in in_base
+    ]
+    stated = {as_written(*edge) for edge in base.relations()}
+    return [
+        Check("well_formed", []),
+        Check("complete", lost),
+        Check("references", faults),
+        _check_cycles([*stated, *extension.relations], stated.__contains__),
+    ]
+
+
+def _check_cycles(written: Iterable[Edge], was_there: Callable[[Edge], bool]) -> Check:
+    stored = (canonical(*edge) for edge in written)
+    graph = rules.Graph(edge for edge in stored if loop_types(edge[1]))
+    paths = (rules.closed_cycle(graph, edge) for edge in graph if not was_there(edge))
     return Check("cycles", [" → ".join(path) for path in paths if path])
 
 
-def check_extension(output: bytes, added: Sequence[Addition]) -> list[Check]:
-    """Read the output back with the importer, which reports what `wn.validate` would."""
-    [extension] = read_lmf(output, None, lambda share: None)
-    lost = len(added) - len(extension.relations)
-    return [
-        Check("well_formed", []),
-        Check("complete", [f"{lost} relations are missing"] if lost else []),
-        Check("references", [finding.message for finding in extension.findings]),
-    ]
-
-
-def _well_formed(document: Document, synset_ids: Sequence[str]) -> list[str]:
-    """Parse the root's tag and these synsets. The rest was parsed at import, and is unchanged."""
-    root, text = document.root, document.text
+def _syntax_errors(document: Document) -> list[str]:
     try:
-        parts = (text[synset.start : synset.end] for synset in map(document.synset, synset_ids))
-        excerpt = f"{text[root.start : root.tag_end]}{''.join(parts)}</{root.name}>"
-        expat.ParserCreate().Parse(excerpt, True)
-    except (expat.ExpatError, ValueError) as error:
+        expat.ParserCreate("utf-8").ParseFile(io.BytesIO(document.utf8))
+    except expat.ExpatError as error:
         return [str(error)]
     return []
 
@@ -144,6 +168,6 @@ def _wn_synset(document: Document, name: str, ids: Mapping[str, str]) -> dict[st
     links = document.links(ids[name])
     return {
         "id": name,
-        "partOfSpeech": document.synset(ids[name]).attributes.get("partOfSpeech"),
+        "partOfSpeech": document.synset_attributes(ids[name]).get("partOfSpeech"),
         "relations": [{"relType": kind, "target": to} for kind, to in links if to in ids],
     }

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.factories import DOG, standing_verdicts
+from tests.files.support import work_off
 from tests.formats.samples import read
 
 
@@ -25,6 +26,8 @@ def test_a_sheet_goes_out_comes_back_and_ends_in_an_export(visit, admin, serious
 
     page.goto("/w/test-ar/export/")
     page.get_by_role("button", name="Prepare and preview").click()
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    work_off("export")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download").click()
     assert read(download.value.path().read_bytes())[0].relations == [DOG]

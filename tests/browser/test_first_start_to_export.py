@@ -47,6 +47,7 @@ def download(page, kind):
     page.goto("/w/small-ar/export/")
     page.check(f"[name=kind][value={kind}]")
     page.get_by_role("button", name="Prepare and preview").click()
+    page.wait_for_url("**/export/*/", timeout=60_000)
     with page.expect_download(timeout=60_000) as started:
         page.get_by_role("link", name="Download").first.click(timeout=60_000)
     return started.value.path().read_bytes()

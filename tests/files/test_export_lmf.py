@@ -7,7 +7,7 @@ from django.core.management import CommandError
 
 from lexreview.accounts.models import AuditEvent
 from lexreview.errors import Forbidden, Refusal
-from lexreview.exports import exporting
+from lexreview.exports import exporting, writing
 from lexreview.exports.exporting import create_export, export_bytes, past_exports
 from lexreview.review.undoing import undo_verdict
 from lexreview.wordnets.access import find_wordnet
@@ -105,14 +105,14 @@ def test_a_verdict_given_while_the_file_is_written_is_not_half_in_it(
     wordnet, lexicographer, monkeypatch
 ):
     judge(lexicographer, wordnet, CAT)
-    write = exporting._write
+    write = exporting.write
 
     def write_late(*arguments):
         judge(lexicographer, wordnet, POODLE)
         bring(LMF.replace("Köter", "Töle"))
         return write(*arguments)
 
-    monkeypatch.setattr(exporting, "_write", write_late)
+    monkeypatch.setattr(exporting, "write", write_late)
     export = create_export(None, wordnet)
     assert added(export) == [CAT]
     assert "Köter".encode() in export_bytes(None, export)
@@ -120,7 +120,7 @@ def test_a_verdict_given_while_the_file_is_written_is_not_half_in_it(
 
 def test_a_file_that_fails_its_checks_is_not_handed_out(wordnet, lexicographer, monkeypatch):
     judge(lexicographer, wordnet, CAT)
-    monkeypatch.setattr(exporting, "insert", lambda document, additions: document)
+    monkeypatch.setattr(writing, "insert", lambda document, additions: document)
     with pytest.raises(Refusal, match="failed its checks"):
         create_export(None, wordnet)
     assert not past_exports(None, wordnet)

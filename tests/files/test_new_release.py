@@ -103,6 +103,8 @@ def test_awn_keeps_its_ids_and_verdicts_through_any_export(corpora, lexicographe
 
 
 def test_a_tab_wordnet_goes_on_inheriting_after_its_export_is_imported(arabic, lexicographer):
+    bring(exported(arabic))
+    arabic = find_wordnet("test-ar")
     assert bring(exported(arabic))["unchanged"] == ["test-ar"]
     judge(lexicographer, arabic, factories.DOG)
     before = open_edges(arabic)

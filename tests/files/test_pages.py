@@ -49,7 +49,9 @@ def test_the_report_shows_what_a_release_did_to_decisions(wordnet, admin, client
 def test_what_is_downloaded_is_what_was_previewed(arabic, admin, client):
     judge(admin, arabic, DOG)
     client.force_login(admin)
-    page = client.post("/w/test-ar/export/", {"kind": "extension", "with_names": "on"}, follow=True)
+    waiting = client.post("/w/test-ar/export/", {"kind": "extension", "with_names": "on"}).url
+    work_off("export")
+    page = client.get(waiting, follow=True)
     assert all(text in page.text for text in ("كَلْب", "No new cycle.", "origin: bridged"))
     judge(admin, arabic, ("ar-wolf", "hypernym", "ar-animal"))
     file = client.get(page.request["PATH_INFO"] + "download/")

@@ -10,9 +10,9 @@ from lxml import etree
 from lexreview.formats.document import Document
 from lexreview.formats.insertion import insert
 from lexreview.formats.records import Addition
-from lexreview.formats.validation import Selection, check_cycles, check_whole, select
+from lexreview.formats.validation import check_whole, select
+from ntnmodel.definitions import may_join
 from ntnmodel.relations import TYPES, canonical
-from ntnmodel.rules import Graph
 from tests.formats.samples import AWN, LMF, dtd_errors, loaded_by_wn, read
 from tests.support import shared
 
@@ -138,8 +138,9 @@ def test_validation_notices_a_damaged_export(old, new, codes):
 
 def test_validation_notices_a_new_cycle():
     closing = Addition(("animal", "hypernym", "dog"))
-    graph = Graph([*read(LMF)[0].relations, closing.edge])
-    assert check_cycles(Selection(graph, [closing])).faults == ["dog → animal"]
+    source, result = (Document(text.encode(), "lmf") for text in (LMF, with_(LMF, closing)))
+    assert faults(check_whole(source, result, [closing])) == {"cycles": ["dog → animal"]}
+    assert faults(check_whole(result, insert(result, [CAT]), [CAT])) == {}
 
 
 LAYOUTS = [
@@ -163,7 +164,8 @@ NAMES = st.text(st.characters(exclude_categories=["Cs", "Cc", "Cn"]) | st.sample
 def test_any_export_reads_back_as_the_file_plus_its_additions(layout, encoding, edges, name):
     data = layout(LMF).replace("UTF-8", encoding[0]).encode(encoding[1])
     [before], source = read(data), Document(data, "lmf")
-    wanted = [Addition(edge, name, "2026-05-01") for edge in edges if edge[0] != edge[2]]
+    fitting = (edge for edge in edges if edge[0] != edge[2] and "instance" not in edge[1])
+    wanted = [Addition(edge, name, "2026-05-01") for edge in fitting if may_join(edge[1], "n", "n")]
     added = select(source, wanted, before.relations).added
     result = insert(source, added)
     output = result.data

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lexreview.formats.document import Document
 from lexreview.formats.extension_writer import write_extension
 from lexreview.formats.extensions import apply_extension, restore_ids
 from lexreview.formats.lmf_writer import write_lmf
@@ -67,9 +68,10 @@ def test_an_extension_with_other_relations_has_another_version():
 
 def test_validation_notices_an_extension_that_lacks_an_inverse():
     data = write_extension(read(LMF)[0], [CAT])
-    assert not any(check.faults for check in check_extension(data, [CAT]))
+    base = Document(LMF.encode(), "lmf")
+    assert not any(check.faults for check in check_extension(data, [CAT], base, str))
     damaged = data.replace(b'"hyponym"', b'"other"')
-    assert any(check.faults for check in check_extension(damaged, [CAT]))
+    assert any(check.faults for check in check_extension(damaged, [CAT], base, str))
 
 
 TEXT = st.text(

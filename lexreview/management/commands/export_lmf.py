@@ -1,13 +1,28 @@
+import gzip
+import lzma
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from lexreview.exports.exporting import LEFT_OUT, create_export, export_bytes
-from lexreview.exports.models import Kind
-from lexreview.formats.containers import pack
+from lexreview.errors import Refusal
+from lexreview.exports.exporting import export_bytes
+from lexreview.exports.models import Export, Kind
+from lexreview.exports.words import LEFT_OUT, WN_OBSTACLES
+from lexreview.exports.work import start_export
+from lexreview.formats.containers import DAMAGE, pack
+from lexreview.formats.text import unicode_encoding
+from lexreview.jobs.models import Queue
 from lexreview.management.base import LexReviewCommand
-from lexreview.management.files import write_file
+from lexreview.management.files import check_output, write_file
 from lexreview.wordnets.access import find_wordnet
+
+_KINDS = {
+    "--extension": (Kind.EXTENSION, "Accepted relations only."),
+    "--convert": (Kind.CONVERTED, "As WN-LMF that wn loads, where it refuses the source."),
+    "--base": (Kind.BASE, "Nothing added: a file on which wn loads the extension."),
+}
+_OPENERS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
 
 
 class Command(LexReviewCommand):
@@ -19,27 +34,49 @@ class Command(LexReviewCommand):
             "-o", "--output", type=Path, required=True, help="Compressed if it ends in .gz or .xz."
         )
         kinds = parser.add_mutually_exclusive_group()
-        kinds.add_argument("--extension", action="store_true", help="Accepted relations only.")
-        kinds.add_argument(
-            "--convert", action="store_true", help="Arabic WordNet's dialect as WN-LMF 1.4."
-        )
+        for flag, (_, text) in _KINDS.items():
+            kinds.add_argument(flag, action="store_true", help=text)
         parser.add_argument("--inherited", action="store_true", help="Inherited relations too.")
         parser.add_argument("--no-names", action="store_true", help="Do not say who accepted.")
 
     def handle(self, wordnet: str, output: Path, **options: Any) -> None:
-        whole = Kind.CONVERTED if options["convert"] else Kind.WHOLE
-        export = create_export(
+        check_output(output)
+        if output.is_file() and output.stat().st_size and not _is_lmf(output):
+            raise Refusal(f"{output}: that is not an earlier export. Choose another name.")
+        job = start_export(
             None,
             find_wordnet(wordnet),
-            Kind.EXTENSION if options["extension"] else whole,
+            next((kind for flag, (kind, _) in _KINDS.items() if options[flag[2:]]), Kind.WHOLE),
             with_names=not options["no_names"],
             with_inherited=options["inherited"],
+            queue=Queue.FOREGROUND,
         )
+        export = self.run_here(job).export
         write_file(output, pack(export_bytes(None, export), output.name))
-        for addition in export.report["left_out"]:
-            self.stdout.write(
-                f"Left out {' '.join(addition['edge'])}: {LEFT_OUT[addition['cause']]}"
-            )
-        checks = ", ".join(check["code"] for check in export.report["checks"])
-        self.stdout.write(f"{output}: {export.added_count:,} relations added.")
-        self.stdout.write(f"Checks passed: {checks}. SHA-256 of the XML: {export.checksum}")
+        for line in _report(export, output):
+            self.stdout.write(line)
+
+
+def _is_lmf(path: Path) -> bool:
+    try:
+        with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
+            head = file.read(1024 * 1024)
+    except DAMAGE:
+        return False
+    text = head.decode(unicode_encoding(head), "replace")
+    return text.lstrip().startswith("<") and "<LexicalResource" in text
+
+
+def _report(export: Export, output: Path) -> Iterator[str]:
+    for addition in export.report["left_out"]:
+        yield f"Left out {' '.join(addition['edge'])}: {LEFT_OUT[addition['cause']]}"
+    yield f"{output}: {export.added_count:,} relations added."
+    needs = "extends" if export.kind == Kind.EXTENSION else "requires"
+    loads_on = export.report["loads_on"]
+    yield f"Version {export.version}" + (f", which {needs} {loads_on}." if loads_on else ".")
+    checks = ", ".join(check["code"] for check in export.report["checks"])
+    yield f"Checks passed: {checks}. SHA-256 of the XML: {export.checksum}"
+    if export.wn_obstacles:
+        causes = " ".join(str(WN_OBSTACLES[code]) for code in export.wn_obstacles)
+        yield f"wn refuses this file, as it refuses its source. {causes}"
+        yield "Add --convert for a version that wn loads."

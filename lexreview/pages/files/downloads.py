@@ -1,4 +1,4 @@
-"""Sending bytes as a file to save."""
+"""Sending a sheet as a file to save."""
 
 import io
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,15 +10,7 @@ from lexreview.formats.sheets import Cell, write_sheet
 _TYPES = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    "xml": "application/xml",
 }
-
-
-def file_response(name: str, data: bytes) -> FileResponse:
-    content_type = _TYPES[name.rpartition(".")[2]]
-    return FileResponse(
-        io.BytesIO(data), as_attachment=True, filename=name, content_type=content_type
-    )
 
 
 def sheet_response(
@@ -28,6 +20,9 @@ def sheet_response(
     rows: Iterable[Sequence[Cell]],
     choices: Mapping[str, Sequence[str]] | None = None,
 ) -> FileResponse:
-    if extension not in ("csv", "xlsx"):
+    if extension not in _TYPES:
         raise Http404
-    return file_response(f"{name}.{extension}", write_sheet(extension, header, rows, choices))
+    file = io.BytesIO(write_sheet(extension, header, rows, choices))
+    return FileResponse(
+        file, as_attachment=True, filename=f"{name}.{extension}", content_type=_TYPES[extension]
+    )

@@ -1,27 +1,33 @@
-"""Choosing an export, looking it over, and downloading it."""
+"""Choosing an export, looking it over, downloading and deleting it."""
 
+import re
 from typing import Any
 
 from django import forms
-from django.db.models import Count
+from django.contrib import messages
+from django.db.models import Count, Q
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_GET, require_http_methods
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from lexreview.errors import Refusal
-from lexreview.exports.exporting import CHECKS, LEFT_OUT, create_export, export_bytes, past_exports
+from lexreview.exports.exporting import KEPT_EXPORTS, delete_export, open_export, past_exports
 from lexreview.exports.models import Kind
+from lexreview.exports.words import CHECKS, LEFT_OUT, WN_OBSTACLES
+from lexreview.exports.work import export_jobs, start_export
+from lexreview.jobs.models import ACTIVE, State
 from lexreview.pages.access import Request, admin_only, wordnet_for
 from lexreview.pages.desk.rows import page_of
-from lexreview.pages.files.downloads import file_response
 from lexreview.pages.files.finding_words import described
-from lexreview.review.models import Decision
+from lexreview.review.by_key import decisions_of
 from lexreview.wordnets.graphs import inherited_release
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.names import names_of
 
-LEFT_OUT_SHOWN = 200
+PAGE_SIZE = 100
+LEFT_OUT_BESIDE_ADDITIONS = 20
 
 
 class ExportForm(forms.Form):
@@ -42,17 +48,24 @@ def exports(request: Request, key: str) -> HttpResponse:
     form = ExportForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            export = create_export(admin, wordnet, **form.cleaned_data)
+            job = start_export(admin, wordnet, **form.cleaned_data)
         except Refusal as refusal:
             form.add_error(None, str(refusal))
         else:
-            return redirect("files:export_preview", key, export.pk)
-    outcomes = Decision.objects.filter(wordnet=wordnet).values_list("outcome")
+            return redirect(reverse("files:export", args=[key], query={"job": job.pk}))
+    jobs, awaited = export_jobs(wordnet), request.GET.get("job", "")
+    is_awaited = Q(pk=int(awaited)) if re.fullmatch("[0-9]{1,18}", awaited) else Q(pk=0)
+    if made := past_exports(admin, wordnet).filter(job__in=jobs.filter(is_awaited)).first():
+        return redirect("files:export_preview", key, made.pk)
+    is_latest = Q(pk=jobs.values_list("pk", flat=True).first() or 0)
+    outcomes = decisions_of(wordnet).values_list("outcome")
     context = {
         "wordnet": wordnet,
         "form": form,
         "inherits": bool(inherited_release(wordnet)),
         "decided": dict(outcomes.annotate(Count("pk"))),
+        "jobs": jobs.filter(is_awaited | is_latest | Q(state__in=ACTIVE)).exclude(state=State.DONE),
+        "kept": KEPT_EXPORTS,
         "page": page_of(request, past_exports(admin, wordnet), 25),
     }
     return render(request, "files/exports.html", context, status=400 if form.errors else 200)
@@ -62,8 +75,12 @@ def exports(request: Request, key: str) -> HttpResponse:
 def preview(request: Request, key: str, pk: int) -> HttpResponse:
     admin, wordnet = admin_only(request), wordnet_for(request, key)
     export = get_object_or_404(past_exports(admin, wordnet), pk=pk)
-    page = page_of(request, export.report["added"], 100)
-    left_out = export.report["left_out"][:LEFT_OUT_SHOWN]
+    if is_left_out_alone := "left_out" in request.GET:
+        page = page_of(request, export.report["left_out"], PAGE_SIZE)
+        added, left_out = [], list(page)
+    else:
+        page = page_of(request, export.report["added"], PAGE_SIZE)
+        added, left_out = list(page), export.report["left_out"][:LEFT_OUT_BESIDE_ADDITIONS]
     # Named as in the release that was exported, since a later one may reuse the ids.
     then = Wordnet(key=key, language=wordnet.language, release_id=export.release_id)
     then.reference, then.is_reference = wordnet.reference, wordnet.is_reference
@@ -71,7 +88,10 @@ def preview(request: Request, key: str, pk: int) -> HttpResponse:
         "wordnet": wordnet,
         "export": export,
         "page": page,
-        "added": _named(then, list(page)),
+        "added": _named(then, added),
+        "is_left_out_alone": is_left_out_alone,
+        "loads_on": export.report.get("loads_on"),
+        "wn_obstacles": [WN_OBSTACLES[code] for code in export.wn_obstacles],
         "left_out": [row | {"why": LEFT_OUT[row["cause"]]} for row in _named(then, left_out)],
         "checks": [CHECKS[check["code"]] for check in export.report["checks"]],
         "source_findings": described(export.report["source_findings"]),
@@ -88,4 +108,15 @@ def _named(wordnet: Wordnet, additions: list[dict[str, Any]]) -> list[dict[str, 
 def download(request: Request, key: str, pk: int) -> FileResponse:
     admin = admin_only(request)
     export = get_object_or_404(past_exports(admin, wordnet_for(request, key)), pk=pk)
-    return file_response(export.file_name, export_bytes(admin, export))
+    for_wn = request.GET.get("for_wn") == "true"
+    file, name = open_export(admin, export, for_wn), export.name_for(for_wn)
+    return FileResponse(file, as_attachment=True, filename=name, content_type="application/xml")
+
+
+@require_POST
+def delete(request: Request, key: str, pk: int) -> HttpResponse:
+    admin = admin_only(request)
+    if export := past_exports(admin, wordnet_for(request, key)).filter(pk=pk).first():
+        delete_export(admin, export)
+    messages.success(request, _("The export is deleted."))
+    return redirect("files:export", key)

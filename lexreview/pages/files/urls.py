@@ -12,6 +12,7 @@ in_a_wordnet = [
     path("export/", exports.exports, name="export"),
     path("export/<int:pk>/", exports.preview, name="export_preview"),
     path("export/<int:pk>/download/", exports.download, name="export_download"),
+    path("export/<int:pk>/delete/", exports.delete, name="export_delete"),
     path("sheets/", sheets.sheets, name="sheets"),
     path("sheets/candidates.<str:extension>", sheets.candidates, name="candidates"),
     path("sheets/verdicts.<str:extension>", sheets.verdicts, name="verdicts"),

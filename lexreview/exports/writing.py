@@ -1,0 +1,211 @@
+"""A moment of a wordnet as a file, with the checks of what was written."""
+
+from dataclasses import dataclass, replace
+
+from django.utils.translation import gettext as _
+
+from lexreview.errors import Refusal
+from lexreview.exports.models import Kind
+from lexreview.exports.moment import Moment
+from lexreview.formats import heading, merging, validation, wn_obstacles
+from lexreview.formats.document import Document
+from lexreview.formats.extension_writer import write_extension
+from lexreview.formats.insertion import insert
+from lexreview.formats.lmf_writer import write_lmf
+from lexreview.formats.markup import xml_name
+from lexreview.formats.merging import Extension
+from lexreview.formats.records import Addition, FormatError, Lexicon
+from lexreview.formats.validation import Check, Selection
+from lexreview.wordnets import originals
+from lexreview.wordnets.graphs import file_relations
+from lexreview.wordnets.models import Release
+from lexreview.wordnets.planning import read_release
+from ntnmodel.records import Progress
+
+READING, WRITING, CHECKING = "Reading the wordnet", "Writing the file", "Checking the file"
+_LOOSE_ENDS = ("dangling_target", "dangling_sense", "unknown_relation", "repeated_id")
+
+
+@dataclass(frozen=True)
+class Written:
+    kind: Kind
+    """Not that which was asked for, where another says the same or alone can hold everything."""
+    data: bytes
+    version: str
+    selection: Selection
+    checks: list[Check]
+    loads_on: str = ""
+    """The `id:version` that it extends or requires."""
+    wn_obstacles: tuple[str, ...] = ()
+    for_wn: bytes = b""
+    """Where there are obstacles, the same without them."""
+
+
+def write(moment: Moment, kind: Kind, with_inherited: bool, progress: Progress) -> Written:
+    progress(READING, 0)
+    if kind == Kind.EXTENSION:
+        return _extension(moment, progress)
+    whole = _Whole(moment, with_inherited, progress, is_base=kind == Kind.BASE)
+    return whole.as_it_came() if kind == Kind.WHOLE else whole.converted()
+
+
+def _original(release: Release) -> Document:
+    data = originals.read_stored(originals.original_of(release))
+    return Document(data, "awn" if release.format == "awn" else "lmf")
+
+
+def _specifier(release: Release) -> heading.Specifier:
+    """As `wn` knows it."""
+    name = release.lexicon_id
+    return name if release.format == "lmf" else xml_name(name), release.version
+
+
+def _extension(moment: Moment, progress: Progress) -> Written:
+    release = moment.release
+    base = _original(release)
+    progress(WRITING, 0)
+    stated = file_relations(release.pk)
+    selection = validation.select(base, moment.accepted, stated, in_place=False)
+    selection.left_out += moment.left_out
+    written_id = xml_name if base.dialect == "awn" else base.written_id
+    label, language = release.metadata["label"], release.metadata["language"]
+    described = Lexicon(
+        release.lexicon_id, label, language, release.version, release.format, release.metadata
+    )
+    data = write_extension(described, selection.added, written_id)
+    progress(CHECKING, 0)
+    checks = _passed(validation.check_extension(data, selection.added, base, written_id))
+    version = Document(data, "lmf").lexicons[0].attributes["version"]
+    return Written(Kind.EXTENSION, data, version, selection, checks, ":".join(_specifier(release)))
+
+
+class _Whole:
+    """A base is the release's own file alone, under its own version."""
+
+    def __init__(
+        self, moment: Moment, with_inherited: bool, progress: Progress, is_base: bool
+    ) -> None:
+        self.release = release = moment.release
+        self.progress, self.is_base = progress, is_base
+        self.stated = file_relations(release.pk)
+        self.wanted = [] if is_base else moment.accepted
+        self.left_out = [] if is_base else moment.left_out
+        self.extensions = [
+            Extension.read(
+                originals.read_stored(originals.Stored(x["file"], x["checksum"])), x["id"]
+            )
+            for x in ([] if is_base else release.extensions)
+        ]
+        self.required = None
+        if with_inherited:
+            self.wanted = _joined(self.wanted, moment.inherited())
+        elif moment.reference and not (is_base and release.format == "lmf"):
+            self.required = _specifier(moment.reference)
+
+    def as_it_came(self) -> Written:
+        if self.release.format == "awn":
+            return self._in_dialect()
+        written = self._written(_original(self.release))
+        if not (obstacles := self._obstacles(written.data)):
+            return replace(written, checks=[*written.checks, Check("wn_loads", [])])
+        return _beside(written, obstacles, self._mended(written))
+
+    def converted(self) -> Written:
+        written = self._written(self._as_lmf())
+        mended = self._mended(written)
+        is_converted = self.release.format == "awn" or mended.data != written.data
+        kind = Kind.CONVERTED if is_converted else Kind.WHOLE
+        return replace(mended, kind=Kind.BASE if self.is_base else kind)
+
+    def _in_dialect(self) -> Written:
+        """Arabic WordNet's dialect has no Requires, and takes only an extension's relations."""
+        for_wn = self.converted()
+        if not all(extension.has_relations_only for extension in self.extensions):
+            return for_wn
+        if names := ", ".join(extension.element.id for extension in self.extensions):
+            self.wanted = _joined(self.wanted, [Addition(e, source=names) for e in self.stated])
+        self.extensions, self.required = [], None
+        return _beside(self._written(_original(self.release)), ["dialect"], for_wn)
+
+    def _as_lmf(self) -> Document:
+        if self.release.format != "awn":
+            return _original(self.release)
+        try:
+            return Document(write_lmf(read_release(self.release)), "lmf")
+        except FormatError as error:
+            raise Refusal(str(error)) from error
+
+    def _written(self, source: Document) -> Written:
+        self.progress(WRITING, 0)
+        release, name = self.release, self.release.lexicon_id
+        # The maintainer's file is changed by a Requires; one that was written here is not theirs.
+        gains_requires = self.required and self.required not in heading.required_by(source, name)
+        is_changed = bool(gains_requires and release.format == "lmf") or any(
+            extension.document.data != source.data for extension in self.extensions
+        )
+        base = self._prepared(source)
+        selection = validation.select(base, self.wanted, self.stated)
+        selection.left_out += self.left_out
+        is_changed = is_changed or bool(selection.added)
+        if is_changed:
+            del source
+            result = heading.with_own_version(insert(base, selection.added), name, release.version)
+        else:
+            result = base = source if self.extensions else base
+
+        self.progress(CHECKING, 0)
+        checks = _passed(validation.check_whole(base, result, selection.added, self.stated))
+        version = result.lexicon(name).attributes.get("version", release.version)
+        if is_changed:
+            checks += self._check_changes(result, version)
+        if self.required:
+            is_named = self.required in heading.required_by(result, name)
+            checks.append(Check("requires", [] if is_named else ["Requires is missing"]))
+        loads_on = ":".join(self.required or ())
+        return Written(Kind.WHOLE, result.data, version, selection, _passed(checks), loads_on)
+
+    def _prepared(self, document: Document) -> Document:
+        name = self.release.lexicon_id
+        for extension in self.extensions:
+            document = merging.merged(document, name, extension)
+        return heading.requiring(document, name, self.required) if self.required else document
+
+    def _check_changes(self, result: Document, version: str) -> list[Check]:
+        is_own = version != self.release.version
+        checks = [Check("own_version", [] if is_own else [f"the version is still {version}"])]
+        if self.extensions:
+            name = self.release.lexicon_id
+            lost = [x for each in self.extensions for x in merging.missing_from(result, name, each)]
+            checks.append(Check("extensions", lost))
+        return checks
+
+    def _may_dangle(self, document: Document) -> bool:
+        """The import's findings are of this lexicon alone."""
+        counts = self.release.report.get("counts", {})
+        return any(code in counts for code in _LOOSE_ENDS) or len(document.lexicons) > 1
+
+    def _obstacles(self, data: bytes) -> list[str]:
+        document = Document(data, "lmf")
+        return wn_obstacles.obstacles(document, self._may_dangle(document))
+
+    def _mended(self, written: Written) -> Written:
+        document = Document(written.data, "lmf")
+        data = wn_obstacles.mended(document, self._may_dangle(document)).data
+        check = Check("wn_loads", self._obstacles(data))
+        return replace(written, data=data, checks=_passed([*written.checks, check]))
+
+
+def _joined(first: list[Addition], others: list[Addition]) -> list[Addition]:
+    taken = {addition.edge for addition in first}
+    return first + [addition for addition in others if addition.edge not in taken]
+
+
+def _beside(written: Written, obstacles: list[str], for_wn: Written) -> Written:
+    return replace(written, wn_obstacles=tuple(obstacles), for_wn=for_wn.data)
+
+
+def _passed(checks: list[Check]) -> list[Check]:
+    if faults := [f"{check.code}: {fault}" for check in checks for fault in check.faults]:
+        message = _("The export failed its checks and was not kept: %(faults)s")
+        raise Refusal(message % {"faults": "; ".join(faults[:5])})
+    return checks
