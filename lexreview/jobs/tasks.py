@@ -5,6 +5,7 @@ from typing import Any
 
 from celery.signals import worker_ready
 
+from lexreview.accounts.repeats import prune_actions
 from lexreview.celery_app import app
 from lexreview.jobs.broker import prune_delivered_messages
 from lexreview.jobs.recovery import Watcher, watch_for_ever
@@ -19,6 +20,7 @@ def run_job(job_id: int, attempt: int) -> None:
 @app.task
 def tick() -> None:
     prune_delivered_messages()
+    prune_actions()
 
 
 @worker_ready.connect

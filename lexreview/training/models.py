@@ -19,6 +19,7 @@ class Run(models.Model):
     chosen = models.JSONField(default=dict, help_text="The settings that were not the defaults.")
     is_warm = models.BooleanField(default=False, help_text="It started from the live model.")
     durations = models.JSONField(default=list, help_text="[stage, seconds so far] pairs, in order.")
+    last_verdict = models.BigIntegerField(default=0, help_text="The highest id when it began.")
     snapshot = models.JSONField(default=dict, help_text="The releases and verdicts that it read.")
     files = models.JSONField(default=list, help_text="Its model files' names in the storage.")
     batches = models.ManyToManyField(Batch, related_name="runs")
@@ -75,5 +76,8 @@ class Schedule(models.Model):
 
     due_at = models.DateTimeField(null=True, editable=False)
     ticked_at = models.DateTimeField(null=True, editable=False)
+    last_verdict = models.BigIntegerField(
+        default=0, editable=False, help_text="The highest id when it last ticked."
+    )
     last_tick = models.CharField(max_length=15, choices=Tick, blank=True, editable=False)
     last_run = models.ForeignKey(Run, models.SET_NULL, null=True, editable=False, related_name="+")
