@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from django.core.management import CommandError
 from django.db.models import Q
@@ -41,7 +41,7 @@ class ImportCommand(LexReviewCommand):
         arguments = sources | {"replace": options["replace"], "key": options["key"]}
         subject = ", ".join(*sources.values())
         job = create_job(None, KIND, work, arguments, queue=Queue.FOREGROUND, subject=subject)
-        result: Result = self.run_here(job).result
+        result = cast(Result, self.run_here(job).result)
         if surprises := result.get("surprises"):
             for line in (line for surprise in surprises for line in surprise_report(surprise)):
                 self.stdout.write(line)

@@ -26,6 +26,7 @@ from lexreview.review.releases import Imported, import_files
 from lexreview.review.wordnet_settings import set_reference
 from lexreview.training.runs import start_run
 from lexreview.wordnets.catalogue import download, find_published
+from lexreview.wordnets.current import live_wordnets
 from lexreview.wordnets.destinations import check_key
 from lexreview.wordnets.models import Question, Release, Wordnet
 from lexreview.wordnets.surprises import Surprise, Unconfirmed
@@ -44,7 +45,7 @@ class Result(Imported, total=False):
 def start_upload(user: User, uploads: list[UploadedFile], key: str = "") -> Job:
     """Keep the files where any worker finds them, and queue their import as one."""
     require_admin(user)
-    if key and not Wordnet.objects.filter(key=key).exists():
+    if key and key not in live_wordnets():
         check_key(key)
     for upload in uploads:
         with naming(upload.name or ""):

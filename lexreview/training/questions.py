@@ -47,7 +47,8 @@ def answer_question(user: User, question: Question, answer: str, key: str = "") 
     questions = list(job.questions.all())
     if not all(each.answer for each in questions):
         return
-    if job.result["others"] or any(each.answer != Answer.DISCARD for each in questions):
+    has_others = job.result and job.result["others"]
+    if has_others or any(each.answer != Answer.DISCARD for each in questions):
         work, arguments = import_string(job.work), _with_answers(job.arguments, questions)
         create_job(user, job.kind, work, arguments, subject=job.subject)
     else:

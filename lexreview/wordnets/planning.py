@@ -47,7 +47,8 @@ def plan_import(lexicons: Sequence[Lexicon], keys: Mapping[str, str]) -> Plans:
     """
     current = live_releases()
     chosen = {x.id: destination(x, current) for x in lexicons if not x.extends} | dict(keys)
-    plans, bases = Plans(), {}
+    plans = Plans()
+    bases: dict[str, Lexicon] = {}
     for lexicon in (lexicon for lexicon in lexicons if not lexicon.extends):
         key = chosen[lexicon.id]
         if not lexicon.synsets:
