@@ -3,19 +3,19 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import mixins, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lexreview.api.base import Endpoint, InWordnet
+from lexreview.formats.records import ForeignText
 from lexreview.review.known import known_relations
 from lexreview.wordnets.access import role_in, visible_wordnets
 from lexreview.wordnets.models import Synset, Wordnet
-from lexreview.wordnets.search import LONGEST_QUERY, search_synsets
-from lexreview.wordnets.synsets import synsets_of
-
-MOST_MATCHES = 200
+from lexreview.wordnets.search import LONGEST_QUERY, matching_ids
+from lexreview.wordnets.senses import sense_relations_by_synset, senses_of
+from lexreview.wordnets.synsets import fetch_synsets, own_ids, synsets_of
 
 
 class WordnetSerializer(serializers.ModelSerializer):
@@ -52,6 +52,30 @@ def _texts() -> serializers.ListField:
     return serializers.ListField(child=serializers.CharField())
 
 
+class SenseSerializer(serializers.Serializer):
+    id = serializers.CharField(source="key")
+    lemma = serializers.CharField()
+    identifier = serializers.CharField(help_text="In English, Princeton's sense key.")
+    roots, plurals, variants = (_texts() for _ in range(3))
+
+
+class SenseRelationSerializer(serializers.Serializer):
+    lemma = serializers.CharField(help_text="This synset's; empty for the whole synset.")
+    relation = serializers.CharField(source="type")
+    subtype = serializers.CharField(help_text="The dc:type of an `other`.")
+    synset = serializers.CharField(source="other", help_text="The one at the other end.")
+    other_lemma = serializers.CharField(help_text="Empty for the whole of that synset.")
+    incoming = serializers.BooleanField(
+        source="is_incoming", help_text="The type has no inverse, and reads from the other end."
+    )
+
+
+class ForeignTextSerializer(serializers.Serializer):
+    kind = serializers.CharField(help_text="`definition` or `example`.")
+    language = serializers.CharField()
+    text = serializers.CharField()
+
+
 class SynsetSerializer(serializers.Serializer):
     id = serializers.CharField(source="key")
     pos = serializers.CharField()
@@ -63,11 +87,29 @@ class SynsetSerializer(serializers.Serializer):
         return list(self.context["known"].graph.parents(synset.key))
 
 
+class WholeSynsetSerializer(SynsetSerializer):
+    senses = serializers.SerializerMethodField(help_text="In the file's order.")
+    sense_relations = serializers.SerializerMethodField(help_text="In the file, from either end.")
+    foreign_texts = serializers.SerializerMethodField(help_text="Those in another language.")
+
+    @extend_schema_field(SenseSerializer(many=True))
+    def get_senses(self, synset: Synset) -> Any:
+        return SenseSerializer(self.context["senses"][synset.key], many=True).data
+
+    @extend_schema_field(SenseRelationSerializer(many=True))
+    def get_sense_relations(self, synset: Synset) -> Any:
+        return SenseRelationSerializer(self.context["sense_relations"][synset.key], many=True).data
+
+    @extend_schema_field(ForeignTextSerializer(many=True))
+    def get_foreign_texts(self, synset: Synset) -> Any:
+        return [ForeignText(*each)._asdict() for each in synset.foreign_texts]
+
+
 class SynsetQuery(InWordnet):
     search = serializers.CharField(
         required=False,
         max_length=LONGEST_QUERY,
-        help_text=f"A lemma, root, English word, id or ILI. The best {MOST_MATCHES} come first.",
+        help_text="A lemma, root, English word, id, offset or ILI. The best matches come first.",
     )
     id = serializers.CharField(required=False)
     ili = serializers.CharField(required=False)
@@ -75,7 +117,7 @@ class SynsetQuery(InWordnet):
 
 
 class Synsets(Endpoint):
-    serializer_class = SynsetSerializer
+    serializer_class = WholeSynsetSerializer
 
     @extend_schema(parameters=[SynsetQuery])
     def list(self, request: Request) -> Response:
@@ -84,8 +126,19 @@ class Synsets(Endpoint):
         wordnet = self.wordnet(asked["wordnet"], to_read=True)
         columns = {"id": "key", "ili": "ili", "pos": "pos"}
         exact = {column: asked[name] for name, column in columns.items() if name in asked}
-        found: Any = synsets_of(wordnet).filter(**exact).order_by("pk")
+        if "key" in exact:
+            exact["key"] = own_ids(wordnet, [exact["key"]])[exact["key"]]
+        keys: Any = synsets_of(wordnet).filter(**exact).order_by("pk").values_list("key", flat=True)
         if "search" in asked:
-            matches = search_synsets([wordnet], asked["search"], limit=MOST_MATCHES)
-            found = [s for s in matches if all(getattr(s, c) == v for c, v in exact.items())]
-        return self.paged(found, lambda page: {"known": known_relations(wordnet)})
+            matches = matching_ids([wordnet], asked["search"])
+            allowed = set(keys.filter(key__among=matches) if exact else matches)
+            keys = [key for key in matches if key in allowed]
+        page = self.paginate_queryset(keys)
+        synsets = fetch_synsets(wordnet, page)
+        context = {
+            "known": known_relations(wordnet),
+            "senses": senses_of(wordnet, page),
+            "sense_relations": sense_relations_by_synset(wordnet, page),
+        }
+        shown = WholeSynsetSerializer([synsets[key] for key in page], many=True, context=context)
+        return self.get_paginated_response(shown.data)

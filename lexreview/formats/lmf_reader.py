@@ -1,14 +1,19 @@
 """WN-LMF 1.0 to 1.4, and Arabic WordNet's own dialect, to records."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from functools import partial
 
-from lexreview.formats import awn, checks
+from lexreview.formats import awn
+from lexreview.formats.language_codes import is_foreign
+from lexreview.formats.lmf_draft import Draft, Entry, follow_references
 from lexreview.formats.records import (
     GAP_NOTE,
+    ForeignText,
     FormatError,
     Lexicon,
     Princeton,
+    SenseRecord,
     SynsetRecord,
     princeton_key,
 )
@@ -19,39 +24,31 @@ LONGEST_ID = 500
 MOST_FORMS = 1000
 _IDENTITY = ("id", "label", "language", "version")
 _SYNSETS = ("Synset", "ExternalSynset")
+_SENSES = ("Sense", "ExternalSense")
+_ZERO = re.compile(r"\s*[+-]?(0+\.?0*|\.0+)([eE][+-]?\d+)?\s*")
 
 
-@dataclass(slots=True)
-class _Entry:
-    id: str
-    external: bool = False
-    lemma: str = ""
-    pos: str = ""
-    forms: tuple[tuple[str, str], ...] = ()
-    """(`root` or `plural`, the form) pairs."""
+def _id(attributes: Attributes, name: str = "id") -> str:
+    """Trimmed, as a parser that reads the DTD has it."""
+    return attributes.get(name, "").strip()
 
 
-@dataclass
-class _Draft:
-    """A lexicon's parts in the file's order, before its references are followed."""
+def _is_lexicalized(attributes: Attributes) -> bool:
+    return attributes.get("lexicalized", "").strip().lower() not in ("false", "0")
 
-    lexicon: Lexicon
-    line: int
-    is_extension: bool = False
-    senses: list[tuple[str, _Entry, str, int]] = field(default_factory=list)
-    """(sense id, entry, synset id, line)."""
-    sense_targets: list[tuple[str, int]] = field(default_factory=list)
-    relations: list[checks.Written] = field(default_factory=list)
-    members: dict[str, str] = field(default_factory=dict)
-    princeton: dict[str, str] = field(default_factory=dict)
-    gaps: set[str] = field(default_factory=set)
+
+def _dependency(attributes: Attributes) -> tuple[str, str]:
+    """WN-LMF 1.4 says `ref` where earlier versions say `id`."""
+    return (attributes.get("ref") or attributes["id"]).strip(), attributes["version"]
 
 
 class _Reader:
     def __init__(self) -> None:
-        self.drafts: list[_Draft] = []
-        self.draft = _Draft(Lexicon("", "", "", "", ""), 0)
-        self.entry, self.form = _Entry(""), ""
+        self.drafts: list[Draft] = []
+        self.draft = Draft(Lexicon("", "", "", "", ""), 0)
+        self.entry, self.form = Entry(""), ""
+        self.sense_id: str | None = ""
+        """None inside a sense that is ruled out."""
         self.synset = SynsetRecord("", "")
         self.synset_lines: dict[str, int] = {}
         self.other_ids: set[str] = set()
@@ -61,6 +58,7 @@ class _Reader:
                 "Lexicon": self.on_lexicon,
                 "LexiconExtension": self.on_lexicon,
                 "Extends": self.on_extends,
+                "Requires": self.on_requires,
                 "LexicalEntry": self.on_entry,
                 "ExternalLexicalEntry": self.on_external_entry,
                 "Lemma": self.on_lemma,
@@ -68,7 +66,7 @@ class _Reader:
                 "Tag": self.on_tag,
                 "WordForm": self.on_word_form,
                 "Sense": self.on_sense,
-                "ExternalSense": lambda attributes: self.other_ids.add(attributes["id"]),
+                "ExternalSense": self.on_external_sense,
                 "SenseRelation": self.on_sense_relation,
                 "Synset": self.on_synset,
                 "ExternalSynset": self.on_external_synset,
@@ -88,17 +86,26 @@ class _Reader:
             cause = f"a <{self.open[-1]}> stands inside <{parent}>, not in a <{parents[0]}>"
             self.events.refuse(cause)
 
+    def is_ruled_out(self, attributes: Attributes) -> bool:
+        """A confidence of 0 says that the element is wrong. It is reported here."""
+        if not (score := attributes.get("confidenceScore")) or not _ZERO.fullmatch(score):
+            return False
+        what = " ".join(filter(None, map(attributes.get, ("id", "relType", "target"))))
+        message = f"the <{self.open[-1]}> {what}".strip() + " has a confidence of 0"
+        self.draft.lexicon.report("no_confidence", message, self.parser.CurrentLineNumber)
+        return True
+
     def on_lexicon(self, attributes: Attributes) -> None:
         self.require_inside("LexicalResource")
         lexicon_id, label, language, version = (attributes.get(key, "") for key in _IDENTITY)
         metadata = {
             key: value
             for key, value in attributes.items()
-            if key not in _IDENTITY and not key.startswith("xml")
+            if key not in _IDENTITY and key != "requires" and not key.startswith("xml")
         }
-        lexicon = Lexicon(lexicon_id, label, language, version, "lmf", metadata)
+        lexicon = Lexicon(lexicon_id.strip(), label, language, version, "lmf", metadata)
         line = self.parser.CurrentLineNumber
-        self.draft = _Draft(lexicon, line, is_extension=self.open[-1] == "LexiconExtension")
+        self.draft = Draft(lexicon, line, is_extension=self.open[-1] == "LexiconExtension")
         self.drafts.append(self.draft)
         if "languageCoding" in attributes:
             self.mark_awn()
@@ -107,8 +114,10 @@ class _Reader:
         self.draft.lexicon.format = "awn"
 
     def on_extends(self, attributes: Attributes) -> None:
-        base = attributes.get("ref") or attributes["id"]
-        self.draft.lexicon.extends = base, attributes["version"]
+        self.draft.lexicon.extends = _dependency(attributes)
+
+    def on_requires(self, attributes: Attributes) -> None:
+        self.draft.lexicon.require(*_dependency({"id": "", "version": ""} | attributes))
 
     def note_id(self, identifier: str) -> None:
         if identifier and identifier in self.other_ids:
@@ -117,11 +126,11 @@ class _Reader:
         self.other_ids.add(identifier)
 
     def on_entry(self, attributes: Attributes) -> None:
-        self.entry = _Entry(attributes.get("id", ""))
+        self.entry = Entry(_id(attributes), is_ruled_out=self.is_ruled_out(attributes))
         self.note_id(self.entry.id)
 
     def on_external_entry(self, attributes: Attributes) -> None:
-        self.entry = _Entry(attributes["id"], external=True)
+        self.entry = Entry(attributes["id"].strip(), external=True)
 
     def on_lemma(self, attributes: Attributes) -> None:
         entry = self.entry
@@ -130,34 +139,54 @@ class _Reader:
 
     def on_form(self, attributes: Attributes) -> None:
         self.form = attributes.get("writtenForm", "")
+        self.keep_form("variant")
 
     def on_tag(self, _attributes: Attributes) -> None:
         if self.open[-2] == "Form":
-            self.events.read_text(self.keep_form)
+            self.events.read_text(self.label_form)
+
+    def label_form(self, label: str) -> None:
+        if kind := awn.form_kind(label):
+            if self.entry.forms[-1:] == (("variant", self.form),):
+                self.entry.forms = self.entry.forms[:-1]
+            self.keep_form(kind)
 
     def on_word_form(self, attributes: Attributes) -> None:
         self.mark_awn()
         self.on_form(attributes)
-        self.keep_form(attributes.get("formType", ""))
+        self.label_form(attributes.get("formType", ""))
 
-    def keep_form(self, label: str) -> None:
-        if self.form.strip() and (kind := awn.form_kind(label)):
+    def keep_form(self, kind: str) -> None:
+        if self.form.strip():
             self.entry.forms += ((kind, self.form),)
             if len(self.entry.forms) > MOST_FORMS:
                 self.events.refuse(f"an entry has more than the limit of {MOST_FORMS:,} forms")
 
     def on_sense(self, attributes: Attributes) -> None:
-        sense_id = attributes.get("id", "")
+        self.sense_id = sense_id = _id(attributes)
         self.note_id(sense_id)
+        if self.entry.is_ruled_out or self.is_ruled_out(attributes):
+            self.sense_id = None
+            return
+        sense = SenseRecord("", sense_id, self.entry.id, attributes.get("dc:identifier", ""))
+        sense.is_lexicalized = _is_lexicalized(attributes)
         line = self.parser.CurrentLineNumber
-        self.draft.senses.append((sense_id, self.entry, attributes.get("synset", ""), line))
+        self.draft.senses.append((sense, self.entry, _id(attributes, "synset"), line))
+
+    def on_external_sense(self, attributes: Attributes) -> None:
+        self.sense_id = attributes["id"].strip()
 
     def on_sense_relation(self, attributes: Attributes) -> None:
-        target = attributes.get("target", "")
-        self.draft.sense_targets.append((target, self.parser.CurrentLineNumber))
+        self.require_inside(*_SENSES, "SenseRelations")
+        if self.sense_id is None or self.is_ruled_out(attributes):
+            return
+        kind, line = attributes.get("relType", ""), self.parser.CurrentLineNumber
+        subtype = attributes.get("dc:type", "") if kind == "other" else ""
+        target = _id(attributes, "target") or _id(attributes, "targets")
+        self.draft.sense_relations.append((self.sense_id, kind, target, subtype, line))
 
     def on_synset(self, attributes: Attributes) -> None:
-        synset_id, ili = attributes["id"], attributes.get("ili", "").strip()
+        synset_id, ili = attributes["id"].strip(), _id(attributes, "ili")
         self.require_inside("Lexicon", "LexiconExtension")
         if not synset_id:
             self.events.refuse("a <Synset> has an empty id")
@@ -171,30 +200,44 @@ class _Reader:
             attributes.get("partOfSpeech", ""),
             "" if ili == "in" else ili,
             lexfile=attributes.get("lexfile") or attributes.get("dc:subject", ""),
+            is_gap=not _is_lexicalized(attributes),
+            line=self.parser.CurrentLineNumber,
         )
         self.draft.lexicon.synsets.append(self.synset)
         if attributes.get("note") == GAP_NOTE:
-            self.draft.gaps.add(synset_id)
+            self.draft.noted_gaps.add(synset_id)
         if " " in (members := attributes.get("members", "")):
             self.draft.members[synset_id] = members
 
     def on_external_synset(self, attributes: Attributes) -> None:
         self.require_inside("LexiconExtension", "Lexicon")
-        self.synset = SynsetRecord(attributes["id"], "")
+        self.synset = SynsetRecord(attributes["id"].strip(), "")
         self.draft.lexicon.external.append(self.synset)
 
     def on_definition(self, attributes: Attributes) -> None:
         if "gloss" in attributes:
-            _keep_text(self.synset.definitions, attributes["gloss"])
-        elif self.open[-2] in _SYNSETS:
-            self.events.read_text(lambda text: _keep_text(self.synset.definitions, text))
+            self.keep_text("definition", attributes, attributes["gloss"])
+        else:
+            self.read_text("definition", attributes)
 
-    def on_example(self, _attributes: Attributes) -> None:
-        if self.open[-2] in _SYNSETS:
-            self.events.read_text(lambda text: _keep_text(self.synset.examples, text))
+    def on_example(self, attributes: Attributes) -> None:
+        self.read_text("example", attributes)
 
     def on_statement(self, attributes: Attributes) -> None:
-        _keep_text(self.synset.examples, attributes.get("example", ""))
+        self.keep_text("example", attributes, attributes.get("example", ""))
+
+    def read_text(self, kind: str, attributes: Attributes) -> None:
+        if self.open[-2] in _SYNSETS and not self.is_ruled_out(attributes):
+            self.events.read_text(partial(self.keep_text, kind, attributes))
+
+    def keep_text(self, kind: str, attributes: Attributes, text: str) -> None:
+        synset, language = self.synset, attributes.get("language", "")
+        if not (text := text.strip()):
+            return
+        if language and is_foreign(language, self.draft.lexicon.language):
+            synset.foreign_texts += (ForeignText(kind, language, text),)
+        else:
+            (synset.definitions if kind == "definition" else synset.examples).append(text)
 
     def on_relations(self, _attributes: Attributes) -> None:
         self.require_inside(*_SYNSETS)
@@ -206,7 +249,13 @@ class _Reader:
         if target is None and (target := attributes.get("targets")) is not None:
             self.mark_awn()
         kind, line = attributes.get("relType", ""), self.parser.CurrentLineNumber
-        self.draft.relations.append((self.synset.id, kind, target or "", line))
+        written = self.synset.id, kind, (target or "").strip(), line
+        if self.is_ruled_out(attributes):
+            return
+        if kind == "other" and "target" in attributes:
+            self.draft.others.append((written, attributes.get("dc:type", "")))
+        else:
+            self.draft.relations.append(written)
 
     def on_external_reference(self, attributes: Attributes) -> None:
         self.mark_awn()
@@ -214,11 +263,6 @@ class _Reader:
         if system == "PWN30" and not {"LexicalEntry", "Sense"} & set(self.open):
             reference = attributes.get("externalReference", "").strip()
             self.draft.princeton.setdefault(self.synset.id, princeton_key(reference))
-
-
-def _keep_text(texts: list[str], text: str) -> None:
-    if text := text.strip():
-        texts.append(text)
 
 
 def read_lmf(
@@ -237,11 +281,20 @@ def read_lmf(
         draft.lexicon.document = data
         _check_identity(draft)
         _check_prologue(draft.lexicon, text, encoding, reader.events)
-        _follow_references(draft, reader)
+        follow_references(draft, reader.synset_lines)
     return [draft.lexicon for draft in reader.drafts]
 
 
-def _check_identity(draft: _Draft) -> None:
+def read_kept(data: bytes, lexicon_id: str) -> Lexicon:
+    """One lexicon of a stored file, by the id that it was imported under."""
+    lexicons = read_lmf(data, None, lambda share: None)
+    named = [x for x in lexicons if x.id == lexicon_id.strip()]
+    [lexicon, *_] = named or [x for x in lexicons if not x.has_own_id]
+    lexicon.id = lexicon_id
+    return lexicon
+
+
+def _check_identity(draft: Draft) -> None:
     lexicon = draft.lexicon
     if not lexicon.id:
         raise FormatError(f"line {draft.line}: the <Lexicon> has no id")
@@ -270,10 +323,11 @@ def _check_prologue(lexicon: Lexicon, text: str, encoding: str, events: Events) 
         lexicon.report("doctype", f"the DOCTYPE is relative: {events.doctype}", events.doctype_line)
 
 
-def _translate_awn(draft: _Draft, lines: dict[str, int], princeton: Princeton | None) -> None:
+def _translate_awn(draft: Draft, lines: dict[str, int], princeton: Princeton | None) -> None:
     lexicon = draft.lexicon
-    lexicon.id = lexicon.id or awn.DEFAULT_ID
     lexicon.language = lexicon.language or "arb"
+    lexicon.has_own_id = bool(lexicon.id)
+    lexicon.id = lexicon.id or awn.made_id(lexicon.label, lexicon.language)
     lexicon.version = lexicon.version or "1"
     draft.relations = [
         (source, awn.relation_type(kind), target, line)
@@ -290,52 +344,3 @@ def _translate_awn(draft: _Draft, lines: dict[str, int], princeton: Princeton | 
             if not synset.ili:
                 message = f"{synset.id} links to {key}, which WordNet 3.0 lacks"
                 lexicon.report("unknown_offset", message, lines[synset.id])
-
-
-def _follow_references(draft: _Draft, reader: _Reader) -> None:
-    lexicon = draft.lexicon
-    synsets = {synset.id: synset for synset in (*lexicon.external, *lexicon.synsets)}
-    held: dict[str, list[tuple[str, _Entry]]] = {}
-    for sense_id, entry, synset_id, line in draft.senses:
-        if synset_id not in synsets:
-            message = f"the sense {sense_id} of {entry.lemma} names {synset_id}, which is not here"
-            lexicon.report("dangling_sense", message, line)
-        elif entry.external:
-            lexicon.external_senses.append((entry.id, synset_id))
-        else:
-            held.setdefault(synset_id, []).append((sense_id, entry))
-            if entry.forms:
-                lexicon.form_owners.update((entry.lemma, form) for _, form in entry.forms)
-    for synset_id, senses in held.items():
-        _fill(synsets[synset_id], senses, draft.members.get(synset_id, ""))
-    for target, line in draft.sense_targets:
-        if target not in reader.other_ids and target not in reader.synset_lines:
-            lexicon.report("dangling_sense", f"a sense relation aims at the unknown {target}", line)
-    checks.settle_relations(lexicon, draft.relations, synsets)
-    if draft.gaps:
-        _set_gaps_aside(draft, reader.synset_lines)
-    checks.check_synsets(lexicon, reader.synset_lines)
-
-
-def _set_gaps_aside(draft: _Draft, lines: dict[str, int]) -> None:
-    """Unless the maintainer has since given them a word or a relation."""
-    lexicon = draft.lexicon
-    related = {end for source, _, target in lexicon.relations for end in (source, target)}
-    synsets, lexicon.synsets = lexicon.synsets, []
-    for synset in synsets:
-        if synset.id in draft.gaps and not synset.lemmas and synset.id not in related:
-            lexicon.keep_gap(synset, lines[synset.id])
-        else:
-            lexicon.synsets.append(synset)
-
-
-def _fill(synset: SynsetRecord, senses: list[tuple[str, _Entry]], members: str) -> None:
-    if members:
-        # `members` lists sense ids in OMW's files, and entry ids in Open English WordNet's.
-        place = {member: index for index, member in enumerate(members.split())}
-        senses.sort(key=lambda sense: place.get(sense[0], place.get(sense[1].id, len(place))))
-    synset.pos = synset.pos or senses[0][1].pos
-    synset.lemmas = list({entry.lemma: None for _, entry in senses if entry.lemma.strip()})
-    if forms := {form: None for _, entry in senses for form in entry.forms}:
-        synset.roots = [form for kind, form in forms if kind == "root"]
-        synset.plurals = [form for kind, form in forms if kind == "plural"]

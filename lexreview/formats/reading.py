@@ -11,7 +11,13 @@ from pathlib import Path
 from lexreview.formats import containers, nltk_corpora, tab, wndb
 from lexreview.formats.lmf_reader import read_lmf
 from lexreview.formats.memory import collector_paused
-from lexreview.formats.records import FormatError, Lexicon, Princeton, one_line
+from lexreview.formats.records import (
+    FormatError,
+    Lexicon,
+    Princeton,
+    has_control_character,
+    one_line,
+)
 from lexreview.formats.text import unicode_encoding
 
 _NOT_A_WORDNET = (
@@ -65,11 +71,22 @@ def _read_files(
 
         with naming(member):
             found = _read_member(member, files, princeton, advance)
+            for lexicon in found:
+                _refuse_broken_ids(lexicon)
         digest = hashlib.sha256(data).hexdigest() if found else ""
         for lexicon in found:
             lexicon.file_name, lexicon.digest = posixpath.basename(member), digest
         lexicons += found
     return lexicons
+
+
+def _refuse_broken_ids(lexicon: Lexicon) -> None:
+    """Here and not in the parser, which must go on reading every file that is already stored."""
+    for synset in (*lexicon.synsets, *lexicon.gaps):
+        for name, text in (("synset id", synset.id), ("ILI", synset.ili)):
+            if has_control_character(text):
+                cause = f"the {name} {text} holds a line break or a control character"
+                raise FormatError(f"line {synset.line}: {cause}")
 
 
 def _read_member(

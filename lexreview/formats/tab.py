@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 
-from lexreview.formats import awn, checks
+from lexreview.formats import checks, gaps
+from lexreview.formats.language_codes import TWO_LETTERS, is_foreign
 from lexreview.formats.records import (
     FormatError,
     Lexicon,
@@ -12,6 +13,7 @@ from lexreview.formats.records import (
     SynsetRecord,
     princeton_key,
 )
+from lexreview.formats.tab_rows import BadRow, SynsetRows, kind_of
 from lexreview.formats.text import plain_text
 
 OMW_VERSION = "1.4"
@@ -20,17 +22,10 @@ ROW = re.compile(r"(?<![^\r\n])[ \"]*\d{1,8}-[nvars][ \"]*\t", re.I)
 
 _KEY = re.compile(r"\d{1,8}-[nvars]")
 _CITATION_WORD = re.compile(r"[^\s\0]+")
-_NOT_WORDS = ("GAP!", "PSEUDOGAP!")
-# OMW names a wordnet by its two-letter code where there is one.
-_TWO_LETTERS = {
-    "als": "sq", "bul": "bg", "cat": "ca", "dan": "da", "deu": "de", "ell": "el", "eng": "en",
-    "eus": "eu", "fas": "fa", "fin": "fi", "fra": "fr", "glg": "gl", "heb": "he", "hrv": "hr",
-    "ind": "id", "isl": "is", "ita": "it", "jpn": "ja", "lit": "lt", "nld": "nl", "nno": "nn",
-    "nob": "nb", "pol": "pl", "por": "pt", "ron": "ro", "slk": "sk", "slv": "sl", "spa": "es",
-    "swe": "sv", "tha": "th",
-}  # fmt: skip
 # Second wordnets of a language, which must not pass for a new release of the first.
 _SIDE_PROJECTS = {"wiktionary": "wikt", "cldr": "cldr"}
+
+_Rows = list[tuple[int, list[str]]]
 
 
 def read_tab(data: bytes, princeton: Princeton, citation: bytes = b"") -> Lexicon:
@@ -48,37 +43,64 @@ def read_tab(data: bytes, princeton: Princeton, citation: bytes = b"") -> Lexico
             "a tab file names the synsets of Princeton WordNet 3.0, which is not here; "
             "first import NLTK's wordnet.zip or fetch omw-en:1.4"
         )
-    synsets: dict[str, SynsetRecord] = {}
-    first_lines: dict[str, int] = {}
+    body = [row for row in rows if not row[1][0].startswith("#")]
+    for key, given in _gather(lexicon, body).items():
+        synset = SynsetRecord(f"{lexicon.id}-{key}", key[-1], ilis.get(key, ""), line=given.line)
+        given.fill(synset)
+        lexicon.synsets.append(synset)
+    if not any(synset.lemmas for synset in lexicon.synsets):
+        raise FormatError(f"line {rows[-1][0]}: not a wordnet: no row gives a lemma")
+    gaps.set_gaps_aside(lexicon)
+    gaps.report_gaps(lexicon)
+    lexicon.number_senses()
+    checks.check_synsets(lexicon, {synset.id: synset.line or 1 for synset in lexicon.synsets})
+    return lexicon
+
+
+def _gather(lexicon: Lexicon, rows: _Rows) -> dict[str, SynsetRows]:
+    """By synset. OMW has no satellites, so `-s` is `-a`."""
+    lemma_rows = [row for row in rows if len(row[1]) > 2 and kind_of(row[1][1])[1] == "lemma"]
+    _refuse_extra_column(lemma_rows)
+    language = _rows_language(lemma_rows, lexicon.language)
+    synsets: dict[str, SynsetRows] = {}
     sizes: Counter[str] = Counter()
     for number, cells in rows:
-        if cells[0].startswith("#"):
-            continue
         if len(cells) < 3 or not _KEY.fullmatch(key := cells[0].strip().lower()):
             lexicon.report("bad_row", f"{cells[0][:60]} lacks its synset, kind or text", number)
             continue
-        key = key.zfill(10)
+        key = princeton_key(key.zfill(10))
         sizes[key] += 1
         if sizes[key] > MOST_ROWS_PER_SYNSET:
             raise FormatError(f"line {number}: {key} has over {MOST_ROWS_PER_SYNSET:,} rows")
-        if key not in synsets:
-            ili = ilis.get(princeton_key(key), "")
-            synsets[key] = SynsetRecord(f"{lexicon.id}-{key}", key[-1], ili)
-            first_lines[synsets[key].id] = number
-        if fault := _add(synsets[key], cells):
+        synset = synsets.get(key) or SynsetRows(number, language)
+        try:
+            synset.add(cells[1], [cell.strip() for cell in cells[2:]])
+            synsets[key] = synset
+        except BadRow as fault:
             lexicon.report("bad_row", f"{key} {fault}", number)
     if lexicon.finding_counts["bad_row"] > sizes.total() / 2:
         first = lexicon.findings[0]
         raise FormatError(f"line {first.line}: {first.message}; most rows are as unreadable")
-    if not any(synset.lemmas for synset in synsets.values()):
-        raise FormatError(f"line {rows[-1][0]}: not a wordnet: no row gives a lemma")
-    for synset in synsets.values():
-        if synset.lemmas:
-            lexicon.synsets.append(synset)
-        else:
-            lexicon.keep_gap(synset, first_lines[synset.id])
-    checks.check_synsets(lexicon, first_lines)
-    return lexicon
+    return synsets
+
+
+def _refuse_extra_column(lemma_rows: _Rows) -> None:
+    """A cell after a lemma is its variant, but one that most rows repeat is somebody's note."""
+    wide = [row for row in lemma_rows if len(row[1]) > 3]
+    uses = Counter(cell for _, cells in wide for cell in set(cells[2:]) if cell.strip())
+    for text, count in uses.most_common(1):
+        if count > max(2, len(lemma_rows) / 2):
+            number, cells = next(row for row in wide if text in row[1][2:])
+            cause = f"{cells[0]} has a cell too many: {text[:60]!r} stands in most rows"
+            raise FormatError(f"line {number}: {cause}, so it is no word")
+
+
+def _rows_language(lemma_rows: _Rows, declared: str) -> str:
+    """The header's, unless no lemma row calls it that."""
+    codes = Counter(kind_of(cells[1])[0] for _, cells in lemma_rows)
+    if codes and all(is_foreign(code, declared) for code in codes):
+        return codes.most_common(1)[0][0]
+    return declared
 
 
 def _cells(line: str) -> list[str]:
@@ -89,7 +111,7 @@ def _cells(line: str) -> list[str]:
     ]
 
 
-def _describe(rows: list[tuple[int, list[str]]]) -> Lexicon:
+def _describe(rows: _Rows) -> Lexicon:
     """From the header `# label, language, address, licence`, else from the rows' `arb:lemma`."""
     headers = (cells for _, cells in rows if cells[0].startswith("#") and len(cells) > 1)
     label, code, url, licence = (cell.strip("# ") for cell in [*next(headers, []), *[""] * 4][:4])
@@ -97,7 +119,7 @@ def _describe(rows: list[tuple[int, list[str]]]) -> Lexicon:
     code = (code or next(kinds, "").split(":")[0]).strip().lower()
     if not re.fullmatch(r"[a-z]{2,3}(-\w{1,20}){0,5}", code):
         raise FormatError("line 1: the language is not named; expected `# label<tab>language`")
-    language = _TWO_LETTERS.get(code, code)
+    language = TWO_LETTERS.get(code, code)
     metadata = {"url": url, "license": licence}
     return Lexicon(_omw_id(label, language), label or code, language, OMW_VERSION, "tab", metadata)
 
@@ -109,23 +131,3 @@ def _omw_id(label: str, language: str) -> str:
     if (project := _SIDE_PROJECTS.get(label.lower())) and (project, language) != ("wikt", "de"):
         return f"omw-{language}-{project}"
     return f"omw-{language}"
-
-
-def _add(synset: SynsetRecord, cells: list[str]) -> str:
-    """Returns what is wrong with the row, if anything."""
-    kind, rest = cells[1].strip().lower().rpartition(":")[2], cells[2:]
-    if kind == "lemma":
-        texts = synset.lemmas
-    elif kind in ("def", "exe"):
-        texts = synset.definitions if kind == "def" else synset.examples
-        rest = rest[1:] if rest[0].strip().isdigit() else rest
-    elif form := awn.form_kind(kind):
-        texts = synset.roots if form == "root" else synset.plurals
-    else:
-        return f"has a row of the unknown kind {cells[1]!r}"
-    text, *more = [cell.strip() for cell in rest if cell.strip()] or [""]
-    if more:
-        return f"has a cell too many, so its text may be {text[:60]!r} or {more[0][:60]!r}"
-    if text and text not in _NOT_WORDS and text not in texts:
-        texts.append(text)
-    return "" if text else "lacks its text"

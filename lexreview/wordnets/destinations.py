@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from django.utils.translation import gettext as _
 
 from lexreview.errors import Refusal
+from lexreview.formats.language_codes import TWO_LETTERS
 from lexreview.formats.records import Lexicon
-from lexreview.formats.tab import _TWO_LETTERS
 from lexreview.wordnets.folding import fold
 from lexreview.wordnets.languages import short_code
 from lexreview.wordnets.models import Release, Synset
@@ -25,7 +25,7 @@ def check_key(key: str) -> None:
 
 def is_same_language(one: str, other: str) -> bool:
     """`dan` is `da`, and a file that names no language may be in any."""
-    codes = {_TWO_LETTERS.get(code, code) for code in map(short_code, (one, other))}
+    codes = {TWO_LETTERS.get(code, code) for code in map(short_code, (one, other))}
     return len(codes - {"", "und"}) <= 1
 
 

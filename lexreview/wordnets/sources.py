@@ -1,12 +1,13 @@
 """Reading the files of one import, with the links to Princeton WordNet that some need."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from django.conf import settings
 
-from lexreview.formats import nltk_corpora, wndb
+from lexreview.formats import awn, nltk_corpora, wndb
+from lexreview.formats.language_codes import is_foreign, primary_language
 from lexreview.formats.reading import read_wordnets
 from lexreview.formats.records import FormatError, Lexicon, NeedsPrinceton
 from lexreview.wordnets.models import Wordnet
@@ -45,7 +46,50 @@ def read_files(files: Sequence[tuple[Path, str]], progress: Progress) -> list[Le
             lexicons += found
     for file in waiting:
         lexicons += read(*file)
-    return _each_once(lexicons)
+    for lexicon in lexicons:
+        _keep_shared_id(lexicon)
+    lexicons = _each_once(lexicons)
+    _report_unknown_ilis(lexicons)
+    return lexicons
+
+
+def _keep_shared_id(lexicon: Lexicon) -> None:
+    """A site may hold a dialect file of any language under the Arabic WordNet's id."""
+    if lexicon.has_own_id:
+        return
+    held = Wordnet.objects.live().values_list("release__lexicon_id", "language")
+    alike = {key for key, language in held if not is_foreign(language, lexicon.language)}
+    if awn.ARABIC_ID in alike and lexicon.id not in alike:
+        lexicon.id = awn.ARABIC_ID
+
+
+def _report_unknown_ilis(lexicons: list[Lexicon]) -> None:
+    @cache
+    def ilis_of(reference: str) -> set[str]:
+        if new := next((x for x in lexicons if x.id == reference), None):
+            return {synset.ili for synset in new.synsets}
+        return set(synsets_of(Wordnet.objects.get(key=reference)).values_list("ili", flat=True))
+
+    for lexicon in lexicons:
+        base = lexicon.extends[0] if lexicon.extends else lexicon.id
+        if (reference := _reference(base, lexicons)) in ("", base):
+            continue
+        for synset in lexicon.synsets:
+            if synset.ili and synset.ili not in ilis_of(reference):
+                message = f"{synset.id} has the ILI {synset.ili}, which {reference} lacks"
+                lexicon.report("unknown_ili", message, synset.line)
+
+
+def _reference(key: str, lexicons: list[Lexicon]) -> str:
+    """The id of the reference that the wordnet has, or that it is about to get."""
+    live = Wordnet.objects.live()
+    wordnet = live.filter(key=key).first()
+    if wordnet and (wordnet.reference or wordnet.is_reference):
+        return (wordnet.reference or wordnet).key
+    if reference := live.filter(is_reference=True).first():
+        return reference.key
+    english = (x for x in lexicons if primary_language(x.language) == "en" and x.relations)
+    return next((x.id for x in english if not x.extends), "")
 
 
 def _each_once(lexicons: list[Lexicon]) -> list[Lexicon]:

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
+from lexreview.formats.records import princeton_key
 from lexreview.prepared import prepared
-from lexreview.wordnets.models import Synset, Wordnet
+from lexreview.wordnets.models import Relation, Synset, Wordnet
+from ntnmodel.relations import Edge
 
 
 def synsets_of(wordnet: Wordnet) -> QuerySet[Synset]:
@@ -16,10 +18,28 @@ def fetch_synsets(wordnet: Wordnet, keys: Iterable[str]) -> dict[str, Synset]:
     return {synset.key: synset for synset in _with_keys(wordnet.release_id, set(keys))}
 
 
+def own_ids(wordnet: Wordnet, written: Iterable[str]) -> dict[str, str]:
+    """The wordnet's id for each that a person wrote. OMW has `-a` where Princeton has `-s`."""
+    ids = {key: key for key in written}
+    respelled = {key: princeton_key(key) for key in ids if key.endswith("-s")}
+    present = parts_of_speech(wordnet, [*respelled, *respelled.values()]) if respelled else {}
+    return ids | {s: a for s, a in respelled.items() if a in present and s not in present}
+
+
 def fetch_concepts(wordnet: Wordnet, concepts: Iterable[str]) -> dict[str, Synset]:
     wanted = set(concepts) - {""}
     found = _with_concepts(wordnet.release_id, wanted) if wanted else []
     return {synset.concept: synset for synset in found}
+
+
+def subtypes_of(wordnet: Wordnet, edges: Iterable[Edge]) -> dict[Edge, list[str]]:
+    """The `dc:type`s that the file gives to those of the relations that are of the type `other`."""
+    if not (others := {edge for edge in edges if edge[1] == "other"}):
+        return {}
+    rows = Relation.objects.filter(release=wordnet.release_id, subtypes__isnull=False)
+    rows = rows.filter(source__among={edge[0] for edge in others})
+    found = {(row.source, row.type, row.target): row.subtypes or [] for row in rows}
+    return {edge: found[edge] for edge in others & found.keys()}
 
 
 def parts_of_speech(wordnet: Wordnet, keys: Iterable[str]) -> dict[str, str]:

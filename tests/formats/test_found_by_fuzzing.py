@@ -67,7 +67,7 @@ def test_nothing_is_read_that_a_database_cannot_hold():
     assert lexicons[-1].file_name == r"w\udcf6rter.xml"
 
 
-@pytest.mark.parametrize("written", ["a&#128;", "a\tb", "a&amp;lt;", "a\r\nb"])
+@pytest.mark.parametrize("written", ["a&#173;", "a\tb", "a&amp;lt;", "a\r\nb"])
 def test_an_export_finds_each_synset_under_the_id_that_the_import_read(written):
     [lexicon] = read(LMF.replace('"poodle"', f'"{written}"'))
     assert lexicon.synsets[-1].id in Document(lexicon.document, "lmf")

@@ -176,7 +176,7 @@ def test_awn_relations_may_be_unwrapped_and_named_as_in_the_paper():
 )
 def test_published_samples_import(name, sizes):
     lexicons = read_wordnets(shared(f"data/wn-lmf/samples/{name}"))
-    assert {lexicon.id: len(lexicon.synsets) for lexicon in lexicons} == sizes
+    assert {x.id: len(x.synsets) + len(x.gaps) for x in lexicons} == sizes
 
 
 def test_an_extension_adds_words_synsets_and_relations_to_its_base():
