@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from lexreview.formats.records import Lexicon, SynsetRecord, one_line
+from lexreview.formats.records import Lexicon, SynsetRecord
 from ntnmodel import rules
 from ntnmodel.definitions import ORDERS
 from ntnmodel.relations import INVERSE, TYPES, Edge, canonical
@@ -74,13 +74,6 @@ def _faults(
     for path in rules.cycles(edges):
         first_links = [(path[0], kind, path[1]) for kinds in ORDERS for kind in kinds]
         yield rules.Fault.CYCLE.value, " → ".join(path), first_links
-
-
-def check_new_cycles(lexicon: Lexicon, cause: str) -> None:
-    reported = {finding.message for finding in lexicon.findings}
-    for path in rules.cycles(rules.Graph(lexicon.relations)):
-        if (chain := one_line(" → ".join(path))) not in reported:
-            lexicon.report("cycle", f"{cause}: {chain}")
 
 
 def check_synsets(lexicon: Lexicon, lines: Mapping[str, int]) -> None:

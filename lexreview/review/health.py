@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from lexreview.review.choices import MarkKind
 from lexreview.review.known import known_relations
+from lexreview.review.standing_marks import marks_in_force
 from lexreview.wordnets.graphs import graph_key, load_base_graph
 from lexreview.wordnets.keeping import Kept
 from lexreview.wordnets.models import Synset, Wordnet
@@ -31,8 +32,8 @@ class Check:
 def check_health(wordnet: Wordnet) -> list[Check]:
     known = known_relations(wordnet)
     before = faults_before_review(*graph_key(wordnet))
-    marks = wordnet.marks.filter(kind=MarkKind.PARENTLESS, withdrawn_at=None)
-    excused = set(marks.values_list("synset"))
+    marks = marks_in_force(wordnet, known=known)
+    excused = {(synset,) for kind, synset in marks if kind == MarkKind.PARENTLESS}
     # The graph rules let no accepted relation add a fault of the other kinds.
     now = before | {
         code: [f for f in before[code] if f not in excused and not known.graph.parents(f[0])]

@@ -5,6 +5,11 @@ from lxml import html
 
 from lexreview.formats.records import SynsetRecord
 from lexreview.pages.tags import synset_url
+from lexreview.review.choices import MarkKind
+from lexreview.review.health import check_health
+from lexreview.review.marks import mark_synset
+from lexreview.review.wordnet_settings import set_quorum
+from lexreview.wordnets.access import find_wordnet
 from lexreview.wordnets.names import names_of
 from tests.factories import judge, load, publish
 
@@ -99,3 +104,27 @@ def test_a_link_reaches_its_synset_whatever_the_id_holds(site):
     for key, name in names_of(wordnet, keys).items():
         response = site.get(urljoin("http://testserver/", synset_url(name)))
         assert response.context["profile"].name.key == key
+
+
+def test_a_synsets_page_follows_its_verdicts_to_a_new_id(site, lexicographer):
+    def release(version, *keys):
+        words = enumerate(["Eiche", "Baum", "Hammer"])
+        synsets = [SynsetRecord(keys[n], "n", f"i{n}", [word]) for n, word in words]
+        return load("de", "de", synsets, version=version)
+
+    judge(lexicographer, release("1", "a", "b", "c"), ("a", "hypernym", "b"))
+    release("2", "c", "b", "a")
+    has_history = {
+        key: page(site, f"/w/de/synset/{key}").xpath("//*[@id='history']") for key in "abc"
+    }
+    assert [key for key in "abc" if has_history[key]] == ["b", "c"]
+
+
+def test_a_mark_that_awaits_a_second_is_hidden_and_excuses_nothing(site, colleague, admin):
+    set_quorum(admin, many(), 2, 1.0)
+    mark_synset(colleague, find_wordnet("de"), MarkKind.PARENTLESS, "de-top")
+    assert "colleague" not in page(site, TOP).text_content()
+    assert ("de-top",) in check_health(find_wordnet("de"))[0].findings
+    [form] = page(site, TOP).xpath("//form[.//button[@value='parentless']]")
+    site.post(form.action, {**form.fields, "kind": "parentless"})
+    assert ("de-top",) not in check_health(find_wordnet("de"))[0].findings

@@ -5,16 +5,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from lexreview.pages.desk.forms import PARTS_OF_SPEECH
+from lexreview.pages.desk.word_relations import WordRelation, most_telling_first
 from lexreview.wordnets.current import live_wordnets
 from lexreview.wordnets.folding import without_vowel_marks
 from lexreview.wordnets.models import Synset, Wordnet
 from lexreview.wordnets.names import Name, names_of
 from lexreview.wordnets.search import same_spelling
+from lexreview.wordnets.senses import sense_relations_by_synset
 from lexreview.wordnets.synsets import fetch_concepts, fetch_synsets
 
 LEMMAS_SHOWN = 5
 EXAMPLES_SHOWN = 2
 NAMESAKES_SHOWN = 20
+WORD_RELATIONS_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,9 @@ class Profile:
     namesakes: list[Name]
     """The first few of the other synsets that have its spelling."""
     namesake_count: int
+    word_relations: list[WordRelation]
+    """The first few of its words' relations."""
+    more_word_relations: int
 
     @property
     def language(self) -> str:
@@ -64,7 +70,16 @@ class Profile:
         """(text, language): its own, or else those that come with a borrowed gloss."""
         own, gloss = Counterpart(self.name.wordnet, self.synset), self.gloss
         giver = own if self.synset.examples or gloss is None else gloss
-        return [(text, giver.wordnet.language) for text in giver.synset.examples]
+        given = [(text, giver.wordnet.language) for text in giver.synset.examples]
+        return given + self._foreign("example")
+
+    @property
+    def foreign_definitions(self) -> list[tuple[str, str]]:
+        return self._foreign("definition")
+
+    def _foreign(self, wanted: str) -> list[tuple[str, str]]:
+        """(text, language) of those that its own file has in another language."""
+        return [(text, code) for kind, code, text in self.synset.foreign_texts if kind == wanted]
 
     @property
     def shown_examples(self) -> list[tuple[str, str]]:
@@ -87,6 +102,9 @@ def profiles_of(wordnet: Wordnet, keys: Iterable[str]) -> dict[str, Profile]:
     names |= names_of(
         wordnet, (key for keys in namesakes.values() for key in keys[:NAMESAKES_SHOWN])
     )
+    related = sense_relations_by_synset(wordnet, synsets)
+    shown = {key: most_telling_first(related[key])[:WORD_RELATIONS_SHOWN] for key in synsets}
+    names |= names_of(wordnet, (each.other for relations in shown.values() for each in relations))
     counterparts = _counterparts(wordnet, synsets.values())
     return {
         key: Profile(
@@ -96,6 +114,8 @@ def profiles_of(wordnet: Wordnet, keys: Iterable[str]) -> dict[str, Profile]:
             counterparts[synset.concept],
             [names[other] for other in namesakes[key][:NAMESAKES_SHOWN]],
             len(namesakes[key]),
+            [WordRelation(each, names[each.other]) for each in shown[key]],
+            len(related[key]) - len(shown[key]),
         )
         for key, synset in synsets.items()
     }

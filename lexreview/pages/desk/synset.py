@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
@@ -15,16 +14,19 @@ from lexreview.pages.desk.card import parents_of
 from lexreview.pages.desk.diagram import draw
 from lexreview.pages.desk.forms import MarkForm, RelationForm, cleaned
 from lexreview.pages.desk.profiles import profiles_of
-from lexreview.pages.desk.relations import relation_sections
+from lexreview.pages.desk.relations import relation_sections, word_relation_sections
 from lexreview.pages.desk.rows import action_fields, go_back, named_marks, named_rows
 from lexreview.pages.desk.sections import section_of
 from lexreview.pages.relation_words import OFFERED_TYPES
+from lexreview.pages.sent import seen_in
+from lexreview.review.by_key import decisions_of
 from lexreview.review.choices import Answer, MarkKind, Status
 from lexreview.review.entries import Entry
 from lexreview.review.known import known_relations
 from lexreview.review.locking import live_batch
-from lexreview.review.marks import mark_synset, withdraw_mark
+from lexreview.review.marks import mark_synset, visible_marks, withdraw_mark
 from lexreview.review.models import Candidate
+from lexreview.review.standing_marks import standing_marks
 from lexreview.review.verdicts import record_verdict
 from lexreview.review.visibility import visible_verdicts
 from lexreview.wordnets.models import Wordnet
@@ -44,6 +46,7 @@ def synset(request: Request, key: str, synset: str) -> HttpResponse:
         "parents": parents_of(wordnet, known, synset),
         "diagram": draw(wordnet, known, synset),
         "relations": relation_sections(request, wordnet, known, synset),
+        "word_relations": word_relation_sections(request, wordnet, synset),
     }
     if not wordnet.is_reference:
         context |= _review_context(request, wordnet, synset)
@@ -54,18 +57,34 @@ def _review_context(request: Request, wordnet: Wordnet, key: str) -> dict[str, A
     candidates = section_of(request, "candidates", _open_candidates(wordnet, key))
     found = Candidate.objects.in_bulk(list(candidates.page))
     candidates.rows = named_rows(wordnet, (found[pk] for pk in candidates.page if pk in found))
-    verdicts = visible_verdicts(request.user, wordnet).filter(Q(source=key) | Q(target=key))
+    verdicts = visible_verdicts(request.user, wordnet).filter(
+        key__among=_verdict_keys(wordnet, key)
+    )
     history = section_of(request, "history", verdicts.select_related("user").order_by("-pk"))
     history.rows = named_rows(wordnet, history.page)
-    marks = named_marks(wordnet.marks.filter(synset=key))
+    marks = named_marks(visible_marks(request.user, wordnet).filter(synset=key, lost__isnull=True))
     return {
         "candidates": candidates,
         "history": history,
         "marks": marks,
-        "marked": [mark.kind for mark, _name in marks],
-        "flags": wordnet.flags.filter(synset=key, closed_at=None),
+        "marked": standing_marks(wordnet)
+        .filter(synset=key, user=request.user)
+        .values_list("kind", flat=True),
+        "flags": wordnet.flags.filter(synset=key, closed_at=None, lost__isnull=True),
         "types": OFFERED_TYPES,
     }
+
+
+def _verdict_keys(wordnet: Wordnet, key: str) -> list[str]:
+    """A verdict keeps the ids that it was given on, and its decision has today's."""
+    return [
+        verdict_key
+        for side, end in enumerate(("source", "target"))
+        for verdict_key, lost in decisions_of(wordnet)
+        .filter(**{end: key})
+        .values_list("verdict_key", "lost")
+        if not (lost and lost[side])  # Else the id may now be another concept's.
+    ]
 
 
 def _open_candidates(wordnet: Wordnet, key: str) -> list[int]:
@@ -97,7 +116,10 @@ def add_relation(request: Request, key: str) -> HttpResponse:
 @require_POST
 def mark(request: Request, key: str) -> HttpResponse:
     wordnet, given = wordnet_for(request, key), cleaned(MarkForm(request.POST))
-    mark_synset(request.user, wordnet, MarkKind(given["kind"]), given["synset"])
+    release = (seen_in(request) or {}).get("release")
+    mark_synset(
+        request.user, wordnet, MarkKind(given["kind"]), given["synset"], seen_release=release
+    )
     return go_back(request)
 
 
