@@ -13,6 +13,7 @@ from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -115,10 +116,8 @@ def _due_at(schedule: Schedule) -> datetime | None:
 
 def new_verdicts(schedule: Schedule) -> int:
     """Since the last run began, even a failed one, which must not be retried at every tick."""
-    began = Run.objects.order_by("-pk").values_list("job__created_at", flat=True).first()
-    moments = [moment for moment in (began, schedule.ticked_at) if moment]
-    standing = Verdict.objects.standing()
-    return (standing.filter(created_at__gt=max(moments)) if moments else standing).count()
+    began = Run.objects.order_by("-pk").values_list("last_verdict", flat=True).first() or 0
+    return Verdict.objects.standing().filter(pk__gt=max(began, schedule.last_verdict)).count()
 
 
 def tick_schedules() -> None:
@@ -149,7 +148,8 @@ def _tick(schedule: Schedule) -> None:
                 run, tick = start_run(None, settings), Tick.STARTED
             except Refusal:
                 tick = Tick.BUSY
-        row.update(last_tick=tick, last_run=run)
+        last_verdict = Verdict.objects.aggregate(last=Max("pk", default=0))["last"]
+        row.update(last_tick=tick, last_run=run, last_verdict=last_verdict)
         if run is None:
             audit(None, "schedule skipped", f"schedule {schedule.pk}", tick.replace("_", " "))
 

@@ -33,7 +33,7 @@ LEAST_ROLE = {
     "admin": """
         job cancel_job files:wordnets files:upload files:starter files:catalogue files:fetch
         files:answer files:go_back files:review files:report files:release files:findings
-        files:export files:export_preview files:export_download
+        files:export files:export_preview files:export_download files:export_delete
         team:save_reference team:runs team:start_run team:run
         team:run_progress team:publish_run team:schedules team:schedule team:switch_schedule
         team:delete_schedule team:people team:person team:switch_person team:new_link
