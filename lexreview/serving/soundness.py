@@ -7,7 +7,6 @@ from pathlib import Path
 
 from lexreview.sqlite.damage import damage_in
 
-ANSWER_SECONDS = 0.5
 REST = 30
 """After a check, its answer stands for this many times the processor time that it took."""
 
@@ -15,7 +14,8 @@ REST = 30
 class Soundness:
     """A large file takes longer to read than a monitor waits, so the last answer stands in."""
 
-    def __init__(self) -> None:
+    def __init__(self, patience: float = 1) -> None:
+        self._patience = patience
         self._is_sound, self._next_at = True, 0.0
         self._checking = threading.Lock()
 
@@ -23,7 +23,7 @@ class Soundness:
         if time.monotonic() >= self._next_at and self._checking.acquire(blocking=False):
             thread = threading.Thread(target=self._check, args=[path], daemon=True)
             thread.start()
-            thread.join(ANSWER_SECONDS)
+            thread.join(self._patience)
         return self._is_sound
 
     def _check(self, path: Path) -> None:

@@ -5,7 +5,9 @@ from contextlib import closing
 import pytest
 from django.db import OperationalError, connection
 
+from lexreview.sqlite import base, checkpoints
 from lexreview.sqlite.base import DatabaseWrapper
+from tests.running_site import wait_until
 
 
 @pytest.fixture
@@ -44,3 +46,31 @@ def test_a_writer_gives_up_in_the_end_and_leaves_the_line(writers):
     other.commit()
     begin(ours)
     assert ours.connection.in_transaction
+
+
+def test_bulk_work_pauses_until_a_single_write_has_had_its_turn(writers):
+    ours, other = writers
+    other.execute("CREATE TABLE notes (text)")
+    other.commit()
+    other.execute("BEGIN IMMEDIATE")
+    ours.inc_thread_sharing()
+    reviewer = threading.Thread(target=ours.cursor().execute, args=["INSERT INTO notes VALUES (1)"])
+    reviewer.start()
+    wait_until(base._first_in_line.locked, pause=0.001)
+    other.commit()
+    ours.make_way(60)
+    assert other.execute("SELECT count(*) FROM notes").fetchone() == (1,)
+    reviewer.join()
+
+
+def test_a_checkpoint_lets_a_long_log_start_anew(tmp_path, monkeypatch):
+    monkeypatch.setattr(checkpoints, "LONG_LOG_PAGES", 10)
+    path = tmp_path / "db"
+    with closing(sqlite3.connect(path, isolation_level=None)) as web:
+        web.executescript("PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 0")
+        web.execute("CREATE TABLE notes AS SELECT zeroblob(1000000) AS text")
+        assert path.stat().st_size < 1000000
+        checkpoints.checkpoint(path)
+        assert path.stat().st_size > 1000000
+        web.execute("INSERT INTO notes VALUES (1)")
+        assert web.execute("PRAGMA wal_checkpoint").fetchone()[1] < 10

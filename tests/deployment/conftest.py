@@ -7,7 +7,13 @@ from tempfile import mkdtemp
 import psycopg
 import pytest
 
+from lexreview.review.entries import Entry
+from lexreview.review.undoing import undo_verdict
+from lexreview.review.verdicts import record_verdict
+from tests.deployment.backups import command
+from tests.factories import DOG, DOOR, WOLF, judge
 from tests.running_site import Site
+from tests.training.staged import finished_run
 
 
 def server(variable):
@@ -38,3 +44,20 @@ def machine(tmp_path):
         yield lambda **variables: sites.enter_context(
             Site(Path(mkdtemp(dir=tmp_path)), **variables)
         )
+
+
+@pytest.fixture
+def own_storage(settings, tmp_path):
+    settings.MEDIA_ROOT, settings.DATA = tmp_path / "files", tmp_path
+
+
+@pytest.fixture
+def backup(own_storage, arabic, lexicographer, tmp_path):
+    finished_run()
+    record_verdict(
+        lexicographer, arabic, Entry(DOG, "accept", note='سطر\n"\\N"\t\u2028', seconds=1.1)
+    )
+    undo_verdict(lexicographer, judge(lexicographer, arabic, WOLF))
+    judge(lexicographer, arabic, DOOR, "reject", "reversed")
+    command("backup", "-o", tmp_path / "backup.zip")
+    return tmp_path / "backup.zip"

@@ -1,4 +1,3 @@
-import io
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -7,53 +6,19 @@ from unittest import mock
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 from django.db import DatabaseError, OperationalError, connection
 
-from lexreview.backup.layout import kept_models
 from lexreview.backup.writing import write_backup
 from lexreview.exports.exporting import create_export, export_bytes
-from lexreview.review.entries import Entry
 from lexreview.review.models import Verdict
-from lexreview.review.undoing import undo_verdict
-from lexreview.review.verdicts import record_verdict
 from lexreview.training.modelfiles import delete_model
+from tests.deployment.backups import command, every_row, rewrite
 from tests.factories import DOG, DOOR, SCHOOL, WOLF, judge, outcome
-from tests.formats.samples import members_of, zipped
+from tests.formats.samples import members_of
 from tests.training.staged import finished_run
 
-pytestmark = pytest.mark.django_db(transaction=True)
-
-
-def command(*arguments):
-    call_command(*map(str, arguments), stdout=(output := io.StringIO()))
-    return output.getvalue()
-
-
-def every_row():
-    models = (model for model in kept_models() if model.__name__ != "AuditEvent")
-    return {model.__name__: list(model.objects.order_by("pk").values_list()) for model in models}
-
-
-def rewrite(path, contents):
-    path.write_bytes(zipped(contents))
-
-
-@pytest.fixture(autouse=True)
-def own_storage(settings, tmp_path):
-    settings.MEDIA_ROOT, settings.DATA = tmp_path / "files", tmp_path
-
-
-@pytest.fixture
-def backup(own_storage, arabic, lexicographer, tmp_path):
-    finished_run()
-    record_verdict(
-        lexicographer, arabic, Entry(DOG, "accept", note='سطر\n"\\N"\t\u2028', seconds=1.1)
-    )
-    undo_verdict(lexicographer, judge(lexicographer, arabic, WOLF))
-    judge(lexicographer, arabic, DOOR, "reject", "reversed")
-    command("backup", "-o", tmp_path / "backup.zip")
-    return tmp_path / "backup.zip"
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("own_storage")]
 
 
 def test_a_site_moves_to_postgresql_and_to_sqlite_with_the_same_rows_and_export(
