@@ -22,9 +22,11 @@ from lexreview.formats.xml_events import Attributes, Events
 
 LONGEST_ID = 500
 MOST_FORMS = 1000
+MOST_VARIANTS = 100
+"""Some files list every inflection. Further ones stay in the file, but are not searched."""
 _IDENTITY = ("id", "label", "language", "version")
 _SYNSETS = ("Synset", "ExternalSynset")
-_SENSES = ("Sense", "ExternalSense")
+_SENSES = ("Sense", "ExternalSense", "SenseRelations")
 _ZERO = re.compile(r"\s*[+-]?(0+\.?0*|\.0+)([eE][+-]?\d+)?\s*")
 
 
@@ -139,7 +141,8 @@ class _Reader:
 
     def on_form(self, attributes: Attributes) -> None:
         self.form = attributes.get("writtenForm", "")
-        self.keep_form("variant")
+        if len(self.entry.forms) < MOST_VARIANTS:
+            self.keep_form("variant")
 
     def on_tag(self, _attributes: Attributes) -> None:
         if self.open[-2] == "Form":
@@ -177,13 +180,13 @@ class _Reader:
         self.sense_id = attributes["id"].strip()
 
     def on_sense_relation(self, attributes: Attributes) -> None:
-        self.require_inside(*_SENSES, "SenseRelations")
         if self.sense_id is None or self.is_ruled_out(attributes):
             return
         kind, line = attributes.get("relType", ""), self.parser.CurrentLineNumber
         subtype = attributes.get("dc:type", "") if kind == "other" else ""
         target = _id(attributes, "target") or _id(attributes, "targets")
-        self.draft.sense_relations.append((self.sense_id, kind, target, subtype, line))
+        source = self.sense_id if self.open[-2] in _SENSES else ""
+        self.draft.sense_relations.append((source, kind, target, subtype, line))
 
     def on_synset(self, attributes: Attributes) -> None:
         synset_id, ili = attributes["id"].strip(), _id(attributes, "ili")

@@ -55,8 +55,8 @@ def settle_sense_relations(
     for source_id, kind, target_id, subtype, line in written:
         source, target = ends.get(source_id), ends.get(target_id)
         if source is None or target is None:
-            lacking = target_id if source else source_id
-            lexicon.report("dangling_sense", f"a sense relation names the unknown {lacking}", line)
+            message = f"the {kind} from {source_id or 'no sense'} to {target_id} lacks an end"
+            lexicon.report("dangling_sense", message, line)
         elif kind not in SENSE_TYPES:
             lexicon.report("unknown_relation", f"{source_id} has the unknown type {kind!r}", line)
         elif source == target:
