@@ -2,8 +2,9 @@
 
 import signal
 import sqlite3
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from lexreview.jobs.models import Job, Queue
 from lexreview.jobs.running import EXPLAINED_ERRORS, cause_of, run_in_foreground
 from lexreview.management.files import check_output
 from lexreview.sqlite.damage import is_damage
+from lexreview.training.upgrading import create_upgrade, needs_upgrade
 
 
 class LexReviewCommand(BaseCommand):
@@ -37,6 +39,7 @@ class LexReviewCommand(BaseCommand):
         if output := options.get("output"):
             check_output(Path(output))
         migrate_if_needed()
+        upgrade_if_needed()
 
     def execute(self, *arguments: Any, **options: Any) -> Any:
         try:
@@ -86,10 +89,25 @@ def _unwrapped(cause: object) -> str:
 
 
 def migrate_if_needed() -> None:
-    with FileLock(settings.DATA / "migrate.lock"), _locked_across_machines():
+    with _upgrading_alone():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def upgrade_if_needed() -> None:
+    """Read again what an earlier version stored. The command's own output stays apart."""
+    with _upgrading_alone(), redirect_stdout(sys.stderr):
+        if needs_upgrade():
+            print("Upgrading the wordnets that an earlier version stored. This happens once.")
+            with progress_bars() as show:
+                run_in_foreground(create_upgrade(), show)
+
+
+@contextmanager
+def _upgrading_alone() -> Iterator[None]:
+    with FileLock(settings.DATA / "migrate.lock"), _locked_across_machines():
+        yield
 
 
 @contextmanager

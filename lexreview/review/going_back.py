@@ -6,6 +6,7 @@ from lexreview.accounts.models import User
 from lexreview.accounts.people import require_admin
 from lexreview.errors import Conflict, Refusal
 from lexreview.jobs.context import JobContext
+from lexreview.review.rereading import reread_wordnets
 from lexreview.review.switching import Switch, finish_switches, switch_releases
 from lexreview.wordnets.models import Release, Wordnet
 from lexreview.wordnets.succession import succession
@@ -45,3 +46,4 @@ def go_back(user: User | None, left: Release, context: JobContext) -> None:
         context.progress(f"Comparing {left.wordnet.key} with its last release", 0)
         switches.append(Switch(left, before, succession(left, before), is_step_back=True))
     switch_releases(user, switches, context)
+    reread_wordnets(context)

@@ -2,8 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from lexreview import presence
 from lexreview.backup.restoring import restore_backup
-from lexreview.management.base import LexReviewCommand, progress_bars
+from lexreview.management.base import LexReviewCommand, progress_bars, upgrade_if_needed
 from lexreview.management.commands.backup import summary
 
 
@@ -24,6 +25,8 @@ class Command(LexReviewCommand):
     def handle(self, file: Path, replace: bool, **options: Any) -> None:
         with progress_bars() as progress:
             restored = restore_backup(file, progress, replace=replace)
+        with presence.among_others():
+            upgrade_if_needed()
         if restored.kept_in:
             self.stdout.write(f"What was there before is in {restored.kept_in}")
         for sentence in restored.damaged_files.values():
