@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 from lexreview.formats import checks, gaps
 from lexreview.formats.language_codes import TWO_LETTERS, is_foreign
@@ -18,6 +19,8 @@ from lexreview.formats.text import plain_text
 
 OMW_VERSION = "1.4"
 MOST_ROWS_PER_SYNSET = 1000
+SORTED_FROM = 50
+"""In so many synsets, forms do not all stand on the last lemma by chance."""
 ROW = re.compile(r"(?<![^\r\n])[ \"]*\d{1,8}-[nvars][ \"]*\t", re.I)
 
 _KEY = re.compile(r"\d{1,8}-[nvars]")
@@ -44,7 +47,9 @@ def read_tab(data: bytes, princeton: Princeton, citation: bytes = b"") -> Lexico
             "first import NLTK's wordnet.zip or fetch omw-en:1.4"
         )
     body = [row for row in rows if not row[1][0].startswith("#")]
-    for key, given in _gather(lexicon, body).items():
+    gathered = _gather(lexicon, body)
+    _place_sorted_forms(lexicon, gathered.values())
+    for key, given in gathered.items():
         synset = SynsetRecord(f"{lexicon.id}-{key}", key[-1], ilis.get(key, ""), line=given.line)
         given.fill(synset)
         lexicon.synsets.append(synset)
@@ -82,6 +87,17 @@ def _gather(lexicon: Lexicon, rows: _Rows) -> dict[str, SynsetRows]:
         first = lexicon.findings[0]
         raise FormatError(f"line {first.line}: {first.message}; most rows are as unreadable")
     return synsets
+
+
+def _place_sorted_forms(lexicon: Lexicon, synsets: Iterable[SynsetRows]) -> None:
+    """NLTK's Arabic file is sorted, so the lemma before a form is only the last by alphabet."""
+    telling = [synset for synset in synsets if synset.has_choice_of_owner]
+    if len(telling) < SORTED_FROM or any(synset.has_lemma_after_form for synset in telling):
+        return
+    for synset in telling:
+        synset.spread_forms()
+    message = f"in all {len(telling):,} synsets with several lemmas, the forms follow the last"
+    lexicon.report("sorted_forms", message, telling[0].line)
 
 
 def _refuse_extra_column(lemma_rows: _Rows) -> None:

@@ -1,6 +1,8 @@
 """What each kind of row in a tab file says of its synset."""
 
 import re
+import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from operator import itemgetter
 
@@ -32,6 +34,7 @@ class SynsetRows:
         self.line, self._language = line, language
         self._senses: dict[str, SenseRecord] = {}
         self._last: SenseRecord | None = None
+        self.has_forms = self.has_lemma_after_form = False
         self._texts: list[tuple[int, str, str, str]] = []
         """(number, kind, language if foreign, text)."""
 
@@ -45,17 +48,31 @@ class SynsetRows:
         elif foreign:
             raise BadRow(f"has a row in another language, {written_kind!r}")
         elif kind == "lemma":
+            self.has_lemma_after_form = self.has_forms
             lemma = _word(filled[0])
             self._last = self._senses.setdefault(lemma, SenseRecord(lemma))
             self._add_forms("variant", [cell for cell in filled[1:] if _word(cell) != lemma])
         elif form := awn.form_kind(kind):
             self._add_forms(form, [_only(filled)])
+            self.has_forms = True
         elif kind == "count":
             self._add_count(cells)
         elif kind == "pron":
             self._add_pronunciation(cells)
         else:
             raise BadRow(f"has a row of the unknown kind {written_kind!r}")
+
+    @property
+    def has_choice_of_owner(self) -> bool:
+        return self.has_forms and len(self._senses) > 1
+
+    def spread_forms(self) -> None:
+        """From the last lemma, each root and plural to the lemma with most of its letters."""
+        assert self._last is not None
+        forms = [form for form in self._last.forms if form[0] != "variant"]
+        self._last.forms = tuple(form for form in self._last.forms if form[0] == "variant")
+        for kind, text in forms:
+            self._senses[_most_alike(text, self._senses)].forms += ((kind, text),)
 
     def fill(self, synset: SynsetRecord) -> None:
         gaps.give_senses(synset, list(self._senses.values()))
@@ -93,6 +110,11 @@ class SynsetRows:
         if (sense := self._senses.get(_word(cell))) is None:
             raise BadRow(f"has no lemma {cell[:60]!r} before this row")
         return sense
+
+
+def _most_alike(form: str, lemmas: Iterable[str]) -> str:
+    letters = {letter for letter in form if not unicodedata.combining(letter)}
+    return min(lemmas, key=lambda lemma: (-len(letters.intersection(lemma)), len(lemma)))
 
 
 def _only(cells: list[str]) -> str:

@@ -18,6 +18,17 @@ def test_a_form_belongs_to_the_lemma_row_before_it_however_unlike():
     assert owners == [("koira", ["hauk"]), ("haukku", ["koir"])]
 
 
+@pytest.mark.parametrize("is_sorted", [True, False])
+def test_only_a_file_that_is_sorted_throughout_has_its_forms_placed_by_their_letters(is_sorted):
+    rows = ("lemma\thaukku", "lemma\tkoira", "lemma:root\thauk")
+    many = "".join(f"{n}-v\tfin:{row}\n" for n in range(1, 61) for row in rows)
+    text = tab() if is_sorted else tab("lemma|koira", "lemma:root|koir", "lemma|haukku")
+    [finnish] = read(text + many)
+    [owner] = (sense.lemma for sense in finnish.synsets[-1].senses if sense.forms)
+    assert owner == ("haukku" if is_sorted else "koira")
+    assert ("sorted_forms" in finnish.finding_counts) == is_sorted
+
+
 def test_variants_counts_and_pronunciations_reach_wn():
     [finnish] = read(tab("lemma|koira|koi-ra", "count|koira|7", "pron|koira|koirɑ|FI||ipa"))
     assert (finnish.findings, finnish.synsets[1].lemmas) == ([], ["koira"])

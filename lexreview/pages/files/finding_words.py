@@ -36,6 +36,10 @@ FINDINGS = {
         _("Exported, but not reviewed. A gap's children are shown under its parent."),
     ),
     "not_recovered": (_("Not recovered at the upgrade"), _("Import the file again.")),
+    "sorted_forms": (
+        _("Roots and plurals sorted away from their lemmas"),
+        _("Each is put on the lemma of its synset that has most of its letters."),
+    ),
     "bad_row": (_("Rows not fully read"), _("The rest of the file is imported.")),
     "extension_dropped": (_("Extensions no longer applied"), _("They do not fit this release.")),
     "doctype": (_("A missing or relative DOCTYPE"), _SAME_OUT),
