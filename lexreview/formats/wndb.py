@@ -16,7 +16,7 @@ from lexreview.formats.records import (
 from lexreview.formats.sense_links import SENSE_TYPES, canonical_link
 from lexreview.formats.tab import OMW_VERSION
 from lexreview.formats.text import plain_text
-from ntnmodel.relations import TYPES, canonical
+from ntnmodel.relations import TYPES, Edge, canonical
 
 ID = "omw-en"
 DATA_FILES = ("data.adj", "data.adv", "data.verb", "data.noun")
@@ -120,7 +120,8 @@ def read_wndb(files: Mapping[str, bytes]) -> Lexicon:
 
 
 def _follow(lexicon: Lexicon, pointers: list[_Pointer], synsets: dict[str, SynsetRecord]) -> None:
-    edges, links = {}, {}
+    edges: dict[Edge, None] = {}
+    links: dict[SenseLink, None] = {}
     for source, symbol, key, numbers in pointers:
         kind, target = _POINTERS[symbol], synsets[key]
         if numbers == _BETWEEN_SYNSETS and kind in TYPES:
