@@ -1,6 +1,5 @@
 """What the commands that read and write files share."""
 
-from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,11 +9,8 @@ from django.conf import settings
 
 from lexreview.backup.layout import is_backup
 from lexreview.errors import Refusal
-from lexreview.review.sheets import Sheet
 from lexreview.sqlite.damage import database_file
 from lexreview.storage import replacing
-from lexreview.wordnets.access import find_wordnet
-from lexreview.wordnets.models import Wordnet
 
 
 def check_output(path: Path, *, is_for_backup: bool = False) -> None:
@@ -56,16 +52,3 @@ def output_file(path: Path) -> Iterator[IO[bytes]]:
 def write_file(path: Path, data: bytes) -> None:
     with output_file(path) as file:
         file.write(data)
-
-
-def add_sheet_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--wordnet", metavar="ID", help="By default, every reviewed wordnet.")
-    parser.add_argument("-o", "--output", type=Path, required=True, help="A .csv or .xlsx file.")
-
-
-def chosen_wordnets(key: str | None) -> list[Wordnet]:
-    return [find_wordnet(key)] if key else list(Wordnet.objects.reviewed())
-
-
-def write_sheet_file(path: Path, sheet: Sheet) -> None:
-    write_file(path, sheet.as_bytes("xlsx" if path.suffix.lower() == ".xlsx" else "csv"))

@@ -14,6 +14,13 @@ _TRANSLATED = {
     gettext_noop("Fitting the ranker"),
     gettext_noop("Proposing"),
     gettext_noop("Publishing"),
+    gettext_noop("Reading the wordnet"),
+    gettext_noop("Writing the file"),
+    gettext_noop("Checking the file"),
+    gettext_noop("Reading the sheet"),
+    gettext_noop("Checking the rows"),
+    gettext_noop("Recording the verdicts"),
+    gettext_noop("Writing the sheet"),
 }
 
 

@@ -1,4 +1,5 @@
 from datetime import time
+from itertools import pairwise
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -18,7 +19,7 @@ class Run(models.Model):
     settings = models.JSONField()
     chosen = models.JSONField(default=dict, help_text="The settings that were not the defaults.")
     is_warm = models.BooleanField(default=False, help_text="It started from the live model.")
-    durations = models.JSONField(default=list, help_text="[stage, seconds so far] pairs, in order.")
+    timeline = models.JSONField(default=list, help_text="[stage, second of its start] pairs.")
     last_verdict = models.BigIntegerField(default=0, help_text="The highest id when it began.")
     snapshot = models.JSONField(default=dict, help_text="The releases and verdicts that it read.")
     files = models.JSONField(default=list, help_text="Its model files' names in the storage.")
@@ -32,6 +33,11 @@ class Run(models.Model):
     publication = models.PositiveIntegerField(
         null=True, unique=True, help_text="Counts up with each publishing. The highest is live."
     )
+
+    @property
+    def durations(self) -> dict[str, float]:
+        """The seconds spent in each stage so far, in order. The last pair only marks the end."""
+        return {stage: end - start for (stage, start), (_next, end) in pairwise(self.timeline)}
 
     @property
     def preset(self) -> str:

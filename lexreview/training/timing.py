@@ -17,23 +17,20 @@ _RUNS_COMPARED = 5
 
 def timed_progress(context: JobContext, run: Run) -> Progress:
     """The job's `progress`, which also notes in the run how long each stage takes."""
-    run.durations = []
+    starts: list[tuple[str, float]] = []
     began = saved = time.monotonic()
 
     def progress(stage: str, share: float) -> None:
-        nonlocal began, saved
+        nonlocal saved
         context.progress(stage, share)
-        now = time.monotonic()
-        if run.durations:
-            run.durations[-1][1] = now - began
-        if not run.durations or run.durations[-1][0] != stage:
-            run.durations.append([stage, 0])
-            began = now
-        elif now - saved < SAVE_EVERY_SECONDS:
-            return
-        saved = now
-        with despite_outage():
-            run.save(update_fields=["durations"])
+        now, is_new = time.monotonic(), not starts or starts[-1][0] != stage
+        if is_new:
+            starts.append((stage, now - began))
+        run.timeline = [*starts, ("", now - began)]
+        if is_new or now - saved >= SAVE_EVERY_SECONDS:
+            saved = now
+            with despite_outage():
+                run.save(update_fields=["timeline"])
 
     return progress
 
@@ -42,7 +39,7 @@ def seconds_left(run: Run) -> float | None:
     """None while there is nothing sound to go by."""
     if not (run.job and run.job.state == State.RUNNING and run.durations):
         return None
-    stage, spent = run.durations[-1]
+    stage, spent = list(run.durations.items())[-1]
     share = dict(run.job.stages).get(stage, 0)
     by_pace = spent / share if share >= TELLING_SHARE else None
     expected = _durations_of_a_like_run(run) or _by_weight(run, stage, by_pace)
@@ -64,8 +61,8 @@ def _durations_of_a_like_run(run: Run) -> dict[str, float]:
     """One on the same releases, with the same settings and the same kind of start."""
     finished = Run.objects.filter(job__state=State.DONE, is_warm=run.is_warm).order_by("-pk")
     imports = imports_now()
-    for other in finished.only("settings", "snapshot", "durations")[:_RUNS_COMPARED]:
-        durations = dict(other.durations)
+    for other in finished.only("settings", "snapshot", "timeline")[:_RUNS_COMPARED]:
+        durations = other.durations
         # A run that was meant to be warm starts from scratch where the wordnets have changed.
         fell_back = other.is_warm and FITTING in durations
         if (other.settings, other.snapshot["imports"]) == (run.settings, imports) and not fell_back:

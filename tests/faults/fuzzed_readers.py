@@ -26,13 +26,13 @@ from lexreview.formats.reading import read_wordnets
 from lexreview.formats.records import Addition, FormatError
 from lexreview.management.base import migrate_if_needed
 from lexreview.review.releases import import_lexicons
-from lexreview.review.sheet_import import import_sheet
-from lexreview.review.sheets import candidate_sheet
+from lexreview.review.sheets.writing import candidate_sheet
 from lexreview.wordnets.models import Wordnet
 from ntnmodel.papers.vectorfiles import read_vectors
 from ntnmodel.records import ModelError
 from tests import factories
 from tests.faults.mutations import spoil, spoil_a_member, spoil_in_place
+from tests.files.sheets import filled_in, import_sheet
 from tests.formats import samples
 from tests.formats.samples import members_of, zipped
 
@@ -71,10 +71,10 @@ class Readers:
         arabic = factories.arabic_with_queue()
         self.user = factories.person("lexicographer", "lexicographer")
         factories.judge(self.user, arabic, factories.DOOR)
-        sheet = candidate_sheet(None, [arabic])
-        for row in sheet.rows:
-            row[-2:] = "ملاحظة", "accept"
-        self.sheets = {kind: sheet.as_bytes(kind) for kind in ("csv", "xlsx")}
+        self.sheets = {
+            kind: filled_in(candidate_sheet(None, [arabic]), kind, "ملاحظة")
+            for kind in ("csv", "xlsx")
+        }
         write_backup(self.path, _quietly)
         self.whole_backup = self.path.read_bytes()
         [self.zoo] = samples.read(samples.LMF)
@@ -147,7 +147,7 @@ class Readers:
 
     def _record(self, data):
         with rolled_back():
-            import_sheet(self.user, self._holding(data))
+            import_sheet(self.user, data)
 
     def csv(self, dice):
         self._record(spoil(self.sheets["csv"], dice))

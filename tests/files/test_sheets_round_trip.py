@@ -5,31 +5,24 @@ import openpyxl
 import pytest
 from django.core.management import CommandError
 
-from lexreview.review import sheet_import
+from lexreview.formats.records import FormatError
+from lexreview.review import verdicts
+from lexreview.review.actions import last_action
+from lexreview.review.entries import Entry
 from lexreview.review.models import Verdict
-from lexreview.review.sheet_import import import_sheet
-from lexreview.review.sheets import candidate_sheet, verdict_sheet
+from lexreview.review.sheets import importing, lines, writing
+from lexreview.review.sheets.writing import candidate_sheet, verdict_sheet
+from lexreview.review.undoing import undo_action
 from lexreview.wordnets.models import Wordnet
 from tests import factories
-from tests.factories import DOG, DOOR, QUEUE, WOLF, judge, outcome, person, publish
-from tests.files.support import CAT, POODLE, bring, command
-from tests.formats.samples import LMF
-
-HEADER = "wordnet,source,relation,target,verdict,reason,note\n"
+from tests.factories import DOG, DOOR, QUEUE, WOLF, judge, outcome, person, standing_verdicts
+from tests.files.sheets import HEADER, fates, import_sheet
+from tests.files.support import CAT, command
 
 
 @pytest.fixture
-def take_in(tmp_path, lexicographer):
-    def import_text(content, user=lexicographer, **options):
-        (tmp_path / "in").write_bytes(content.encode() if isinstance(content, str) else content)
-        receipt = import_sheet(user, tmp_path / "in", **options)
-        return [(line.row.place, line.fate.value, line.message) for line in receipt.lines]
-
-    return import_text
-
-
-def fates(lines):
-    return [fate for _, fate, _ in lines]
+def take_in(lexicographer):
+    return lambda content, user=lexicographer, **options: import_sheet(user, content, **options)
 
 
 def test_candidates_come_best_first_with_readable_columns(arabic, tmp_path):
@@ -84,10 +77,15 @@ def test_a_new_row_adds_a_relation_of_ones_own_with_reason_and_note(arabic, take
         ("test-fr,ar-wolf,hypernym,ar-animal,accept", "There is no wordnet test-fr"),
         ("test-en,en-door,hypernym,en-entity,accept", "is a reference"),
         ("test-ar,ar-animal,hypernym,ar-dog,accept", "would close a cycle"),
-        ("test-ar,ar-walk,hypernym,ar-dog,accept", "same part of speech"),
-        ("test-ar,ar-dog,hypernym,ar-animal,reject", "already gave another verdict"),
+        ("test-ar,ar-walk,hypernym,ar-dog,accept", "of speech"),
+        ("test-ar,ar-dog,hypernym,ar-animal,reject", "An earlier row gives another verdict"),
         ("test-ar,ar-wolf,hypernym,ar-animal,,,,accept", "beyond the last column"),
         ("test-ar,ar-wolf,hypernym,ar-animal,accept,,sch\ufffdn", "Save the sheet as"),
+        ("test-ar,ar-wolf,hypernym,ar-animal,accept,,???? ?? ???", "note has question marks"),
+        ("test-ar,ar-wolf,hypernym,ar-animal,accept,,see ??? too", "note has question marks"),
+        ("test-ar,ar-wolf,hypernym,ar-animal,accept,,z?e s?owo", "note has question marks"),
+        ("test-ar,ar-wolf,??? ??,ar-animal,accept", "relation has question marks"),
+        ("test-ar,ar-dog,hypernym,ar-animal,accept,,pets", "Row 2 gives this verdict already"),
         ("test-ar,ar-wolf\0,hypernym,ar-animal,accept", "cannot be read"),
     ],
 )
@@ -98,12 +96,66 @@ def test_a_bad_row_is_named_and_the_good_one_recorded(arabic, take_in, row, mess
     assert Verdict.objects.count() == 1
 
 
-def test_a_long_sheet_is_recorded_in_parts_as_its_preview_said(arabic, take_in, monkeypatch):
-    monkeypatch.setattr(sheet_import, "ROWS_AT_ONCE", 2)
+@pytest.mark.parametrize(
+    ("note", "encoding"),
+    [("really???", "ascii"), ("?", "ascii"), ("a.org/b?c", "ascii"), ("???", "utf-8-sig")],
+)
+def test_question_marks_that_were_typed_are_kept(arabic, take_in, note, encoding):
+    take_in(f"{HEADER}test-ar,{','.join(DOG)},unsure,,{note}\n".encode(encoding))
+    assert Verdict.objects.get().note == note
+
+
+def test_a_row_may_use_the_words_of_the_pages(arabic, take_in):
+    rows = ",ar-dog,Kind of,ar-animal,accepted\n,ar-house,has part,ar-door,reject,bad ILI link"
+    take_in(HEADER + rows)
+    assert standing_verdicts() == [(DOG, "accept", ""), (DOOR, "reject", "bad_ili")]
+
+
+def test_a_note_added_to_a_recorded_row_changes_that_verdict_alone(arabic, lexicographer, take_in):
+    judge(lexicographer, arabic, DOG, "reject", "too_general")
+    row = f"{HEADER}test-ar,{','.join(DOG)},"
+    assert fates(take_in(row + "reject,,a canine")) == ["changed"]
+    assert fates(take_in(row + "reject,,a canine")) == ["repeated"]
+    assert "another reason or note" in take_in(row + "reject,,a pet")[0][2]
+    assert "another verdict" in take_in(row + "accept")[0][2]
+    standing = Verdict.objects.standing().values_list("reason", "note")
+    assert list(standing.all()) == [("too_general", "a canine")]
+    undo_action(lexicographer, arabic, last_action(lexicographer, arabic).key)
+    assert list(standing.all()) == [("too_general", "")]
+
+
+def test_a_long_sheet_is_one_action_and_does_what_its_preview_said(
+    arabic, lexicographer, take_in, monkeypatch
+):
+    monkeypatch.setattr(verdicts, "MOST_AT_ONCE", 2)
+    for module in (importing, lines):
+        monkeypatch.setattr(module, "AT_ONCE", 3)
     edges = [DOG, WOLF, factories.SCHOOL, DOG, ("ar-animal", "hypernym", "ar-dog")]
     sheet = HEADER + "".join(f"test-ar,{','.join(edge)},accept\n" for edge in edges)
     assert fates(take_in(sheet, dry_run=True)) == [*["recorded"] * 3, "repeated", "bad"]
     assert fates(take_in(sheet)) == [*["recorded"] * 3, "repeated", "bad"]
+    undo_action(lexicographer, arabic, last_action(lexicographer, arabic).key)
+    assert (Verdict.objects.given().count(), standing_verdicts()) == (3, [])
+
+
+def test_a_file_that_breaks_near_its_end_records_nothing(arabic, take_in, monkeypatch):
+    monkeypatch.setattr(importing, "AT_ONCE", 1)
+    with pytest.raises(FormatError, match="row 102: a quotation mark"):
+        take_in(HEADER + f"test-ar,{','.join(DOG)},accept\n" * 100 + '"open')
+    assert not Verdict.objects.exists()
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx"])
+def test_exported_verdicts_come_back_as_they_are(
+    arabic, adjudicator, take_in, tmp_path, monkeypatch, kind
+):
+    monkeypatch.setattr(writing, "AT_ONCE", 2)
+    notes = {DOG: " two\r\nlines ", WOLF: "??? ???", DOOR: "a bell \a"}
+    for edge, note in notes.items():
+        verdicts.record_verdict(adjudicator, arabic, Entry(edge, "unsure", note=note))
+    judge(adjudicator, arabic, DOG, is_final=True)
+    command("export_verdicts", "-o", path := tmp_path / f"v.{kind}")
+    assert fates(take_in(path.read_bytes(), adjudicator)) == ["repeated"] * 4
 
 
 def test_the_command_fails_on_a_bad_row_but_not_on_a_moot_one(arabic, lexicographer, tmp_path):
@@ -127,23 +179,12 @@ def test_rows_of_a_wordnet_in_which_one_has_no_role_are_refused(arabic, wordnet,
     ]
 
 
-def test_a_sheet_from_before_a_new_release_cannot_judge_another_concept(wordnet, take_in):
-    publish(wordnet, [(CAT, "model", 0.9, {}), (POODLE, "model", 0.8, {})])
-    sheet = candidate_sheet(None, [wordnet])
-    for row in sheet.rows:
-        row[-1] = "accept"
-    bring(LMF.replace('"i3"', '"i77"'))
-    cat, poodle = take_in(sheet.as_bytes("csv"))
-    assert (cat[1], poodle[1]) == ("bad", "recorded")
-    assert "cat has come to name another concept" in cat[2]
-
-
 def test_a_second_opinion_stays_blind(arabic, lexicographer, colleague):
     Wordnet.objects.update(quorum=2)
     judge(lexicographer, arabic, DOG)
-    assert verdict_sheet(colleague, [arabic]).rows == []
-    assert len(verdict_sheet(lexicographer, [arabic]).rows) == 1
-    sizes = [len(candidate_sheet(user, [arabic]).rows) for user in (lexicographer, colleague)]
+    assert list(verdict_sheet(colleague, [arabic]).rows) == []
+    assert len(list(verdict_sheet(lexicographer, [arabic]).rows)) == 1
+    sizes = [candidate_sheet(user, [arabic]).size for user in (lexicographer, colleague)]
     assert sizes == [len(QUEUE) - 1, len(QUEUE)]
 
 

@@ -1,6 +1,7 @@
 import csv
 import io
 import tempfile
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -8,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lexreview.formats import sheets
+from lexreview.formats import sheet_reader, sheets
 from lexreview.formats.records import FormatError
 
 COLUMNS = ("source", "verdict")
@@ -20,7 +21,7 @@ def read(content):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "sheet")
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return sheets.read_sheet(path, COLUMNS)
+        return list(sheet_reader.read_sheet(path, COLUMNS))
 
 
 def workbook(**tabs):
@@ -30,6 +31,13 @@ def workbook(**tabs):
         for row in csv.reader(io.StringIO(text)):
             tab.append(row)
     book.save(out)
+    return out.getvalue()
+
+
+def zipped(name):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        archive.writestr(name, CLEAN)
     return out.getvalue()
 
 
@@ -71,9 +79,15 @@ def test_a_row_is_named_as_the_spreadsheet_shows_it():
         (CLEAN.replace("كلب", '"open'), "row 2: a quotation mark is astray"),
         (workbook(a=CLEAN)[:900], "not a readable .xlsx workbook"),
         (b"\xd0\xcf\x11\xe0 old", "save it as .xlsx"),
-        (b"\x00\x01\x02" * 99_999, "no header row|astray"),
+        (b"\x00\x01\x02" * 99_999, "this is a binary file"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "this is a PNG image"),
+        (b"%PDF-1.7\nsource,verdict", "this is a PDF document"),
+        ('<?xml version="1.0"?>\n<LexicalResource/>', "this is an XML or HTML file"),
+        (zipped("word/document.xml"), "this is a Word document"),
+        (zipped("week.csv"), "this is a zip archive"),
+        (CLEAN + "a," * 600_000, "a line of over a million"),
     ],
-    ids=range(7),
+    ids=range(13),
 )
 def test_an_unusable_sheet_is_refused_with_the_cause(data, message):
     with pytest.raises(FormatError, match=message):
@@ -81,14 +95,14 @@ def test_an_unusable_sheet_is_refused_with_the_cause(data, message):
 
 
 def test_a_sheet_of_too_many_rows_is_refused(monkeypatch):
-    monkeypatch.setattr(sheets, "MAX_ROWS", 2)
+    monkeypatch.setattr(sheet_reader, "MAX_ROWS", 2)
     with pytest.raises(FormatError, match="limit of 2 rows"):
         read(CLEAN)
 
 
 @pytest.mark.parametrize("separator", ",;")
 def test_no_csv_cell_starts_a_formula_whichever_separator_excel_assumes(separator):
-    data = sheets.write_csv(["text"], [[text] for text in FORMULAS])
+    data = sheets.write_sheet("csv", ["text"], [[text] for text in FORMULAS])
     assert data.startswith(b"\xef\xbb\xbf")
     rows = csv.reader(io.StringIO(data.decode("utf-8-sig")), delimiter=separator)
     assert not [cell for row in rows for cell in row if cell.lstrip().startswith(tuple("=+-@"))]
@@ -96,7 +110,7 @@ def test_no_csv_cell_starts_a_formula_whichever_separator_excel_assumes(separato
 
 def test_xlsx_cells_are_text_and_the_verdict_has_a_list():
     rows = [[text, 0.5] for text in [*FORMULAS, "#N/A", "كَلْب"]]
-    data = sheets.write_xlsx(COLUMNS, rows, {"verdict": ["accept", "reject"]})
+    data = sheets.write_sheet("xlsx", COLUMNS, rows, {"verdict": ["accept", "reject"]})
     tab = openpyxl.load_workbook(io.BytesIO(data)).active
     assert [[cell.value for cell in row] for row in tab.iter_rows(min_row=2)] == rows
     assert {cell.data_type for cell in tab["A"]} == {"s"}
@@ -107,6 +121,13 @@ CELL = st.text(st.sampled_from("=+-@';,\"\n\t aكö"), min_size=1).filter(lambda
 
 
 @settings(derandomize=True, max_examples=80, deadline=None, database=None)
-@given(st.sampled_from([sheets.write_csv, sheets.write_xlsx]), st.lists(st.tuples(CELL, CELL)))
-def test_any_text_survives_being_written_and_read(write, rows):
-    assert [tuple(row.cells.values()) for row in read(write(COLUMNS, rows))] == rows
+@given(st.sampled_from(["csv", "xlsx"]), st.lists(st.tuples(CELL, CELL)))
+def test_any_text_survives_being_written_and_read(kind, rows):
+    data = sheets.write_sheet(kind, COLUMNS, rows)
+    assert [tuple(row.cells.values()) for row in read(data)] == rows
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx"])
+def test_a_sheet_is_small_by_its_rows(kind):
+    data = sheets.write_sheet(kind, COLUMNS, [["a", "b"]] * 10)
+    assert [sheet_reader.is_small(io.BytesIO(data), most) for most in (9, 10)] == [False, True]

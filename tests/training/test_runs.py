@@ -102,7 +102,7 @@ def test_a_cancelled_run_is_in_the_audit_trail(arabic, admin):
 def halfway_through(stage, seconds):
     run = start_run(None)
     Job.objects.filter(pk=run.job_id).update(state="running", stages=[[stage, 0.5]])
-    Run.objects.filter(pk=run.pk).update(durations=[[READING, 1], [stage, seconds]])
+    Run.objects.filter(pk=run.pk).update(timeline=[[READING, 0], [stage, 1], ["", 1 + seconds]])
     return Run.objects.get(pk=run.pk)
 
 
@@ -118,14 +118,14 @@ def test_stages_that_a_run_has_passed_over_are_not_waited_for(arabic):
 
 def test_the_first_retrain_is_not_timed_by_the_cold_run(arabic):
     finished_run()
-    Run.objects.update(durations=[[ENCODING, 4000], [PROPOSING, 5000]])
+    Run.objects.update(timeline=[[ENCODING, 0], [PROPOSING, 4000], ["", 9000]])
     assert seconds_left(halfway_through(ENCODING, 10)) is None
 
 
 @pytest.mark.parametrize(("last_stage", "left"), [(PROPOSING, 6000), (FITTING, None)])
 def test_a_later_retrain_is_timed_by_the_last_that_was_really_warm(arabic, last_stage, left):
     finished_run(), finished_run()
-    Run.objects.update(durations=[[ENCODING, 4000], [last_stage, 5000]])
+    Run.objects.update(timeline=[[ENCODING, 0], [last_stage, 4000], ["", 9000]])
     assert seconds_left(halfway_through(ENCODING, 1000)) == left
 
 

@@ -3,8 +3,8 @@ from pathlib import Path
 from typing import Any
 
 from lexreview.management.base import LexReviewCommand
-from lexreview.management.files import add_sheet_options, chosen_wordnets, write_sheet_file
-from lexreview.review.sheets import candidate_sheet
+from lexreview.management.sheets import add_sheet_options, chosen_wordnets, write_sheet_file
+from lexreview.review.sheets.writing import candidate_sheet
 
 
 class Command(LexReviewCommand):
@@ -16,5 +16,5 @@ class Command(LexReviewCommand):
     def handle(self, wordnet: str | None, output: Path, **options: Any) -> None:
         sheet = candidate_sheet(None, chosen_wordnets(wordnet))
         write_sheet_file(output, sheet)
-        hint = "" if sheet.rows else " The command `train` proposes more."
-        self.stdout.write(f"{output}: {len(sheet.rows):,} candidates.{hint}")
+        hint = "" if sheet.size else " The command `train` proposes more."
+        self.stdout.write(f"{output}: {sheet.size:,} candidates.{hint}")

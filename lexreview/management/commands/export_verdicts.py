@@ -3,8 +3,8 @@ from pathlib import Path
 from typing import Any
 
 from lexreview.management.base import LexReviewCommand
-from lexreview.management.files import add_sheet_options, chosen_wordnets, write_sheet_file
-from lexreview.review.sheets import verdict_sheet
+from lexreview.management.sheets import add_sheet_options, chosen_wordnets, write_sheet_file
+from lexreview.review.sheets.writing import verdict_sheet
 
 
 class Command(LexReviewCommand):
@@ -16,4 +16,4 @@ class Command(LexReviewCommand):
     def handle(self, wordnet: str | None, output: Path, **options: Any) -> None:
         sheet = verdict_sheet(None, chosen_wordnets(wordnet))
         write_sheet_file(output, sheet)
-        self.stdout.write(f"{output}: {len(sheet.rows):,} verdicts.")
+        self.stdout.write(f"{output}: {sheet.size:,} verdicts.")

@@ -1,11 +1,14 @@
+import uuid
 from argparse import ArgumentParser
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from lexreview.accounts.models import User
+from lexreview.accounts.people import find_user
 from lexreview.errors import Refusal
 from lexreview.management.base import LexReviewCommand
-from lexreview.review.sheet_import import Fate, import_sheet
+from lexreview.review.sheets import importing
+from lexreview.review.sheets.lines import Fate, Lines, writing_lines
 from lexreview.wordnets.access import find_wordnet
 
 
@@ -23,20 +26,33 @@ class Command(LexReviewCommand):
     def handle(
         self, file: Path, user: str, wordnet: str | None, dry_run: bool, **options: Any
     ) -> None:
-        person = User.objects.filter(username__iexact=user).first()
+        person = find_user(user)
         if person is None:
             raise Refusal(f"There is no user named {user}. The command `add_user` makes one.")
         default = find_wordnet(wordnet) if wordnet else None
-        receipt = import_sheet(person, file, name=str(file), wordnet=default, dry_run=dry_run)
-        for line in receipt.lines:
+        with TemporaryDirectory() as scratch, writing_lines(Path(scratch, "lines")) as lines:
+            reading = importing.read_lines(person, file, lines, name=str(file), wordnet=default)
+            if dry_run:
+                importing.check_lines(person, reading, lines)
+            else:
+                importing.record_lines(person, reading, lines, uuid.uuid4())
+            self._report(reading, lines, dry_run)
+
+    def _report(self, reading: importing.Reading, lines: Lines, dry_run: bool) -> None:
+        for line in lines:
             if line.message:
-                self.stdout.write(f"Row {line.row.place} ({line.fate.value}): {line.message}")
-        counts = receipt.counts
+                self.stdout.write(f"Row {line.place} ({line.fate}): {line.message}")
+        counts = lines.counts()
         self.stdout.write(
-            f"{counts[Fate.RECORDED]:,} verdicts {'would be ' if dry_run else ''}recorded, "
+            f"{importing.count_new(counts):,} verdicts {'would be ' if dry_run else ''}recorded, "
             f"{counts[Fate.REPEATED]:,} already recorded, {counts[Fate.MOOT]:,} moot, "
-            f"{counts[Fate.BAD]:,} bad; {receipt.unanswered:,} rows have no verdict."
+            f"{counts[Fate.BAD]:,} bad; {reading.unanswered:,} rows have no verdict."
         )
-        if bad := [line for line in receipt.lines if line.fate == Fate.BAD]:
-            more = f" ({len(bad):,} bad rows in all)" if len(bad) > 1 else ""
-            raise Refusal(f"{file}: row {bad[0].row.place}: {bad[0].message}{more}")
+        if changed := counts[Fate.CHANGED]:
+            self.stdout.write(
+                f"{changed:,} of the new verdicts add a reason or note to earlier ones."
+            )
+        if bad := counts[Fate.BAD]:
+            [first] = lines[0:1]
+            more = f" ({bad:,} bad rows in all)" if bad > 1 else ""
+            raise Refusal(f"{reading.name}: row {first.place}: {first.message}{more}")

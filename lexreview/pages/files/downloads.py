@@ -5,12 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from django.http import FileResponse, Http404
 
-from lexreview.formats.sheets import Cell, write_sheet
-
-_TYPES = {
-    "csv": "text/csv; charset=utf-8",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
+from lexreview.formats.sheets import MEDIA_TYPES, Cell, write_sheet
 
 
 def sheet_response(
@@ -20,9 +15,12 @@ def sheet_response(
     rows: Iterable[Sequence[Cell]],
     choices: Mapping[str, Sequence[str]] | None = None,
 ) -> FileResponse:
-    if extension not in _TYPES:
+    if extension not in MEDIA_TYPES:
         raise Http404
     file = io.BytesIO(write_sheet(extension, header, rows, choices))
     return FileResponse(
-        file, as_attachment=True, filename=f"{name}.{extension}", content_type=_TYPES[extension]
+        file,
+        as_attachment=True,
+        filename=f"{name}.{extension}",
+        content_type=MEDIA_TYPES[extension],
     )

@@ -1,34 +1,34 @@
 """Candidates and verdicts out as spreadsheets, and filled-in sheets back."""
 
+import io
 import uuid
-from contextlib import suppress
-from pathlib import Path
-from tempfile import NamedTemporaryFile
+from dataclasses import asdict
+from typing import IO, Any
 
 from django import forms
 from django.contrib import messages
-from django.core.files.storage import default_storage
-from django.http import FileResponse, HttpResponse
+from django.http import FileResponse, Http404, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from lexreview.errors import Refusal
-from lexreview.formats.containers import check_size
-from lexreview.formats.reading import naming
 from lexreview.formats.records import FormatError
-from lexreview.formats.sheets import MAX_SHEET_BYTES
+from lexreview.formats.sheets import MEDIA_TYPES
+from lexreview.jobs.models import Job, State
 from lexreview.pages.access import Request, wordnet_for
 from lexreview.pages.desk.forms import FilterForm, cleaned
 from lexreview.pages.desk.rows import page_of
-from lexreview.pages.files.downloads import sheet_response
-from lexreview.review.sheet_import import Fate, Line, SheetReceipt, import_sheet
-from lexreview.review.sheets import CHOICES, candidate_sheet, verdict_sheet
-from lexreview.wordnets.models import Wordnet
+from lexreview.review.models import Verdict
+from lexreview.review.sheets import jobs
+from lexreview.review.sheets.importing import Reading, count_new
+from lexreview.review.sheets.lines import Line
+from lexreview.wordnets.current import live_wordnets
 from lexreview.wordnets.names import Name, names_in_order
 
-_WORST_FIRST = (Fate.BAD, Fate.MOOT, Fate.RECORDED, Fate.REPEATED)
+PAGE_SIZE = 200
 
 
 class SizeForm(forms.Form):
@@ -39,88 +39,105 @@ class SizeForm(forms.Form):
 
 @require_GET
 def sheets(request: Request, key: str) -> HttpResponse:
-    context = {"wordnet": wordnet_for(request, key), "filters": FilterForm(), "size": SizeForm()}
+    wordnet = wordnet_for(request, key)
+    latest: dict[str, Job] = {}
+    for job in jobs.jobs_of(request.user, wordnet)[: 3 * sum(jobs.KEPT.values())]:
+        latest.setdefault(job.arguments["token"], job)
+    kept = [job for job in latest.values() if job.is_active or jobs.has_file(job)]
+    context = {"wordnet": wordnet, "filters": FilterForm(), "size": SizeForm(), "kept": kept}
     return render(request, "files/sheets.html", context)
 
 
 @require_GET
-def candidates(request: Request, key: str, extension: str) -> FileResponse:
-    wordnet = wordnet_for(request, key)
+def candidates(request: Request, key: str, extension: str) -> HttpResponseBase:
     filters, limit = FilterForm(request.GET).filters(), cleaned(SizeForm(request.GET))["limit"]
-    sheet = candidate_sheet(request.user, [wordnet], filters, limit)
-    return sheet_response(f"{key}-candidates", extension, sheet.header, sheet.rows, CHOICES)
+    asked = {"filters": asdict(filters), "limit": limit}
+    return _send_or_queue(request, key, f"{key}-candidates", extension, asked)
 
 
 @require_GET
-def verdicts(request: Request, key: str, extension: str) -> FileResponse:
-    sheet = verdict_sheet(request.user, [wordnet_for(request, key)])
-    return sheet_response(f"{key}-verdicts", extension, sheet.header, sheet.rows, CHOICES)
+def verdicts(request: Request, key: str, extension: str) -> HttpResponseBase:
+    return _send_or_queue(request, key, f"{key}-verdicts", extension, None)
+
+
+def _send_or_queue(
+    request: Request, key: str, stem: str, extension: str, asked: dict[str, Any] | None
+) -> HttpResponseBase:
+    wordnet, name = wordnet_for(request, key), f"{stem}.{extension}"
+    if extension not in MEDIA_TYPES:
+        raise Http404
+    sheet = jobs.wanted_sheet(request.user, wordnet, asked)
+    if sheet.size > jobs.SMALL_ROWS:
+        token = jobs.start_writing(request.user, wordnet, name, asked)
+        return redirect("files:sheet_preview", key, token)
+    file = io.BytesIO()
+    sheet.write(file, extension)
+    file.seek(0)
+    return _attachment(name, file)
+
+
+def _attachment(name: str, file: IO[bytes]) -> FileResponse:
+    media_type = MEDIA_TYPES[name.rpartition(".")[2]]
+    return FileResponse(file, as_attachment=True, filename=name, content_type=media_type)
+
+
+@require_GET
+def download(request: Request, key: str, token: uuid.UUID) -> FileResponse:
+    job = jobs.steps_of(request.user, wordnet_for(request, key), token)[0]
+    if job.arguments["step"] != jobs.WRITE:
+        raise Http404
+    return _attachment(job.subject, jobs.file_of(job).open("rb"))
 
 
 @require_POST
 def upload(request: Request, key: str) -> HttpResponse:
-    """Keep the sheet for its preview. Each person has one waiting at a time."""
-    wordnet_for(request, key)
+    wordnet = wordnet_for(request, key)
     try:
         if not (sheet := request.FILES.get("sheet")):
             raise FormatError(_("Choose a file."))
-        with naming(sheet.name or ""):
-            check_size(sheet.size or 0, MAX_SHEET_BYTES)
+        token = jobs.start_preview(request.user, wordnet, sheet)
     except FormatError as error:
         messages.error(request, str(error))
         return redirect("files:sheets", key)
-    _discard_waiting(request)
-    token = uuid.uuid4()
-    default_storage.save(f"{_folder(request)}/{token}", sheet)
-    request.session["sheet_name"] = sheet.name
     return redirect("files:sheet_preview", key, token)
 
 
 @require_http_methods(["GET", "POST"])
+@never_cache
 def preview(request: Request, key: str, token: uuid.UUID) -> HttpResponse:
-    """A GET shows what would become of each row; a POST records, and shows what did."""
-    wordnet, is_preview = wordnet_for(request, key), request.method == "GET"
-    name = request.session.get("sheet_name", "")
-    try:
-        receipt = _import_waiting(request, wordnet, token, name, dry_run=is_preview)
-    except FormatError as error:
-        messages.error(request, str(error))
-        return redirect("files:sheets", key)
-    page = page_of(request, sorted(receipt.lines, key=lambda x: _WORST_FIRST.index(x.fate)), 200)
-    context = {
-        "wordnet": wordnet,
-        "name": name,
-        "is_preview": is_preview,
-        "receipt": receipt,
-        "counts": receipt.counts,
+    """A GET shows how far the sheet has come, and what becomes of each row. A POST records."""
+    wordnet = wordnet_for(request, key)
+    if request.method == "POST":
+        jobs.start_recording(request.user, wordnet, token)
+        return redirect("files:sheet_preview", key, token)
+    steps = jobs.steps_of(request.user, wordnet, token)
+    job = steps[0]
+    done = next((step for step in steps if step.state == State.DONE), None)
+    context = {"wordnet": wordnet, "job": job, "token": token}
+    if job.is_active or not done or job.arguments["step"] == jobs.WRITE:
+        return render(request, "files/sheet_job.html", context)
+    return render(request, "files/sheet_preview.html", context | _outcome(request, token, done))
+
+
+def _outcome(request: Request, token: uuid.UUID, job: Job) -> dict[str, Any]:
+    reading = Reading(**job.result)
+    with jobs.lines_of(job) as lines:
+        counts, page = lines.counts(), page_of(request, lines, PAGE_SIZE)
+    given = Verdict.objects.filter(user=request.user, action__in=jobs.actions_of(token, reading))
+    # After a new release, the lines' ids may name other synsets than they did.
+    named = {k: w for k, w in live_wordnets().items() if w.release_id == reading.releases.get(k)}
+
+    def ends(line: Line) -> list[Name]:
+        is_known = line.wordnet in named and not line.is_in_doubt
+        return names_in_order(named[line.wordnet], line.edge[::2]) if is_known else []
+
+    return {
+        "is_preview": job.arguments["step"] == jobs.PREVIEW,
+        "has_landed": jobs.has_landed(request.user, token, reading),
+        "reading": reading,
+        "counts": counts,
+        "new": count_new(counts),
+        "standing": given.standing().count(),
         "page": page,
-        "rows": [(line, _ends(line)) for line in page],
+        "rows": [(line, ends(line)) for line in page],
     }
-    return render(request, "files/sheet_preview.html", context)
-
-
-def _ends(line: Line) -> list[Name]:
-    return names_in_order(line.wordnet, line.entry.edge[::2]) if line.wordnet else []
-
-
-def _folder(request: Request) -> str:
-    return f"sheets/{request.user.pk}"
-
-
-def _discard_waiting(request: Request) -> None:
-    with suppress(FileNotFoundError):
-        for name in default_storage.listdir(_folder(request))[1]:
-            default_storage.delete(f"{_folder(request)}/{name}")
-
-
-def _import_waiting(
-    request: Request, wordnet: Wordnet, token: uuid.UUID, name: str, dry_run: bool
-) -> SheetReceipt:
-    stored = f"{_folder(request)}/{token}"
-    if not default_storage.exists(stored):
-        raise Refusal(_("This sheet is no longer here. Upload it again."))
-    with default_storage.open(stored) as sheet, NamedTemporaryFile() as copy:
-        copy.writelines(sheet.chunks())
-        copy.flush()
-        path = Path(copy.name)
-        return import_sheet(request.user, path, name=name, wordnet=wordnet, dry_run=dry_run)

@@ -18,6 +18,7 @@ in_a_wordnet = [
     path("sheets/verdicts.<str:extension>", sheets.verdicts, name="verdicts"),
     path("sheets/upload/", sheets.upload, name="upload_sheet"),
     path("sheets/<uuid:token>/", sheets.preview, name="sheet_preview"),
+    path("sheets/<uuid:token>/download/", sheets.download, name="sheet_download"),
 ]
 
 urlpatterns = [

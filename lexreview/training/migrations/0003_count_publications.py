@@ -1,4 +1,3 @@
-from itertools import pairwise
 from typing import Any
 
 from django.db import migrations, models
@@ -11,10 +10,7 @@ def leave_the_clock(apps: Any, schema_editor: Any) -> None:
     for number, pk in enumerate(list(published.values_list("pk", flat=True)), 1):
         runs.filter(pk=pk).update(publication=number)
     jobs = apps.get_model("jobs", "Job").objects
-    for pk, job, starts in list(runs.values_list("pk", "job", "durations")):
-        spans = pairwise(starts)
-        durations = [[stage, max(ended - began, 0)] for (stage, began), (_, ended) in spans]
-        runs.filter(pk=pk).update(durations=durations)
+    for pk, job in list(runs.values_list("pk", "job")):
         jobs.filter(pk=job).update(subject=f"run {pk}")
 
 
@@ -22,11 +18,10 @@ class Migration(migrations.Migration):
     dependencies = [("jobs", "0002_job_subject"), ("training", "0002_schedule_preset")]
 
     operations = [
-        migrations.RenameField("run", "timeline", "durations"),
         migrations.AlterField(
             "run",
-            "durations",
-            models.JSONField(default=list, help_text="[stage, seconds so far] pairs, in order."),
+            "timeline",
+            models.JSONField(default=list, help_text="[stage, second of its start] pairs."),
         ),
         migrations.AlterField(
             "run",

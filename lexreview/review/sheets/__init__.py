@@ -1,0 +1,1 @@
+"""Review by spreadsheet: candidates and verdicts out, and filled-in sheets back."""

@@ -1,0 +1,140 @@
+"""A row's ids are those of the release that it was made from. This finds today's."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from django.utils.translation import gettext as _
+
+from lexreview.errors import Refusal
+from lexreview.review.sheets.lines import Fate, Line
+from lexreview.wordnets.models import Release, Synset, Wordnet
+from lexreview.wordnets.succession import Description, Succession, find_again, succession
+from lexreview.wordnets.synsets import own_ids
+
+LEMMA_SEPARATOR = ", "
+HELD = "held"
+"""In place of a release's tag: the row is a verdict whose synsets could not be followed."""
+
+_TAG = re.compile(f"r[0-9a-f]{{8}}|earlier|{HELD}")
+_ENDS = ("source", "target")
+
+
+def release_tag(release: Release | None) -> str:
+    """The letter keeps Excel from seeing a number."""
+    return f"r{release.checksum[:8]}" if release else ""
+
+
+def tag_in(cell: str) -> str:
+    """Empty where the column is one of the person's own."""
+    return cell.lower() if _TAG.fullmatch(cell.lower()) else ""
+
+
+def descriptions_in(cells: dict[str, str]) -> str:
+    """For `Line.seen`."""
+    ends = [[cells[f"{end}_{what}"] for what in ("lemmas", "ili", "gloss")] for end in _ENDS]
+    return json.dumps(ends, ensure_ascii=False) if any(map(any, ends)) else ""
+
+
+class Follower:
+    """Gives lines today's ids, or refuses them. `tags` are all that the sheet has for `wordnet`."""
+
+    def __init__(self, wordnet: Wordnet, tags: Iterable[str]) -> None:
+        assert wordnet.release
+        self._wordnet, self._release = wordnet, wordnet.release
+        self._today = release_tag(wordnet.release)
+        self._older = set(tags) - {"", HELD, self._today}
+        kept = wordnet.releases.filter(is_pruned=False).exclude(published_at=None).defer("report")
+        self._kept = {release_tag(release): release for release in kept.order_by("pk")}
+        self._since = cache(self._succession)
+
+    def follow(self, lines: Sequence[Line]) -> None:
+        by_succession = self._older.intersection(self._kept)
+        self._respell([line for line in lines if line.release not in by_succession])
+        wanted = {end for line in lines if self._is_found_by_words(line) for end in _seen(line)}
+        described = [end for end in wanted if end[1] or end[2]]
+        found = find_again([self._description(*end) for end in described], self._release)
+        now = dict(zip(described, found, strict=True))
+        for line in lines:
+            if line.release == HELD:
+                line.fate, line.is_in_doubt = Fate.MOOT, True
+                line.message = _("This verdict is held, because a release lost one of its synsets.")
+            elif line.release != self._today:
+                try:
+                    _move(line, [self._now(line, end, now.get(end)) for end in _seen(line)])
+                except Refusal as refusal:
+                    line.fate, line.message, line.is_in_doubt = Fate.BAD, str(refusal), True
+
+    def _respell(self, lines: Sequence[Line]) -> None:
+        own = own_ids(self._wordnet, {end for line in lines for end in line.edge[::2]})
+        for line in lines:
+            line.source, line.target = own[line.source], own[line.target]
+
+    def _is_found_by_words(self, line: Line) -> bool:
+        return line.release not in (HELD, self._today, *self._kept)
+
+    def _now(self, line: Line, end: tuple[str, ...], by_words: str | None) -> str:
+        key = end[0]
+        if not line.release:
+            self._require_one_meaning(key, by_words)
+            return key
+        if line.release in self._kept:
+            changes, lemmas = self._since(line.release)
+            if key not in lemmas or end[1] not in ("", lemmas[key]):  # It may have been typed.
+                self._require_unmoved(key, changes, lemmas)
+                return key
+            by_words = changes.now(key)
+        if by_words is None:
+            message = _(
+                "Since this sheet was made, %(key)s has gone or may have come to name another "
+                "concept. Take a new sheet for this row."
+            )
+            raise Refusal(message % {"key": key})
+        return by_words
+
+    def _require_one_meaning(self, key: str, by_words: str | None) -> None:
+        """Of an id in a row that names no release, such as one added to an older sheet."""
+        if by_words not in (None, key):
+            message = _("The lemmas beside %(key)s are those of %(other)s. Make the two agree.")
+            raise Refusal(message % {"key": key, "other": by_words})
+        for tag in self._older:
+            if tag in self._kept:
+                self._require_unmoved(key, *self._since(tag))
+            elif by_words is None:
+                raise self._ambiguous(key)
+
+    def _require_unmoved(self, key: str, changes: Succession, lemmas: dict[str, str]) -> None:
+        if key in lemmas and changes.now(key) != key:
+            raise self._ambiguous(key)
+
+    def _ambiguous(self, key: str) -> Refusal:
+        message = _(
+            "This sheet is from an earlier release, in which %(key)s may have named another "
+            "concept. Check that the row has today's ids, and write %(tag)s under release."
+        )
+        return Refusal(message % {"key": key, "tag": self._today})
+
+    def _succession(self, tag: str) -> tuple[Succession, dict[str, str]]:
+        """With each synset's lemmas, as a sheet of that release shows them."""
+        synsets = Synset.objects.filter(release=self._kept[tag]).values_list("key", "lemmas")
+        shown = {key: LEMMA_SEPARATOR.join(lemmas) for key, lemmas in synsets}
+        return succession(self._kept[tag], self._release), shown
+
+    def _description(self, key: str, lemmas: str, ili: str, gloss: str) -> Description:
+        is_borrowed = gloss.startswith(f"[{self._wordnet.reference}] ")
+        words = lemmas.split(LEMMA_SEPARATOR) if lemmas else []
+        return {"id": key, "ili": ili, "lemmas": words, "gloss": "" if is_borrowed else gloss}
+
+
+def _seen(line: Line) -> list[tuple[str, ...]]:
+    """The id, lemmas, ILI and gloss of source and target."""
+    described = json.loads(line.seen) if line.seen else [("", "", "")] * 2
+    return [(key, *cells) for key, cells in zip(line.edge[::2], described, strict=True)]
+
+
+def _move(line: Line, ids: list[str]) -> None:
+    moves = [(old, new) for old, new in zip(line.edge[::2], ids, strict=True) if old != new]
+    sentence = _("The sheet's %(old)s is now %(new)s.")
+    line.message = " ".join(sentence % {"old": old, "new": new} for old, new in moves)
+    line.source, line.target = ids

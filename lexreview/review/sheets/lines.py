@@ -1,0 +1,139 @@
+"""A sheet's answered rows and what became of each, in a scratch database of their own.
+
+So a sheet of any length is checked, recorded and paged through in little memory.
+"""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, fields
+from operator import attrgetter
+from pathlib import Path
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from ntnmodel.relations import Edge
+
+AT_ONCE = 10_000
+
+
+class Fate(models.TextChoices):
+    """In the order in which a preview lists them."""
+
+    BAD = "bad", _("bad row")
+    MOOT = "moot", _("moot")
+    CHANGED = "changed", _("adds to a verdict")
+    RECORDED = "recorded", _("new")
+    REPEATED = "repeated", _("already recorded")
+
+
+TO_RECORD = (Fate.RECORDED, Fate.CHANGED)
+
+
+@dataclass(slots=True)
+class Line:
+    number: int
+    place: str
+    """As a spreadsheet shows it."""
+    wordnet: str
+    source: str
+    relation: str
+    target: str
+    answer: str
+    reason: str
+    note: str
+    is_note_garbled: bool = False
+    release: str = ""
+    """The tag of the release from which the row was made."""
+    seen: str = ""
+    """JSON: the row's descriptions of its two synsets."""
+    is_in_doubt: bool = False
+    """Its ids may name other synsets today than they did in the sheet."""
+    key: str = ""
+    """Its new verdict's."""
+    fate: str = Fate.RECORDED
+    message: str = ""
+
+    @property
+    def edge(self) -> Edge:
+        return self.source, self.relation, self.target
+
+    @property
+    def fate_label(self) -> str:
+        return str(Fate(self.fate).label)
+
+
+_COLUMNS = [field.name for field in fields(Line)]
+_values = attrgetter(*_COLUMNS)
+_SCHEMA = f"""
+    PRAGMA journal_mode = OFF;
+    PRAGMA synchronous = OFF;
+    CREATE TABLE IF NOT EXISTS line (number INTEGER PRIMARY KEY, {", ".join(_COLUMNS[1:])});
+    CREATE INDEX IF NOT EXISTS by_fate ON line (fate);
+    CREATE INDEX IF NOT EXISTS by_key ON line (key) WHERE key != '';
+"""
+
+
+class Lines:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def save(self, lines: Iterable[Line]) -> None:
+        marks = ", ".join("?" * len(_COLUMNS))
+        self._database.executemany(f"REPLACE INTO line VALUES ({marks})", map(_values, lines))
+
+    def waiting(self, wordnet: str) -> Iterator[list[Line]]:
+        """Those still to be recorded, in the sheet's order. Each part may be saved in between."""
+        clause = "WHERE number > ? AND wordnet = ? AND +fate IN (?, ?) ORDER BY number LIMIT ?"
+        last = 0
+        while part := list(self._select(clause, last, wordnet, *TO_RECORD, AT_ONCE)):
+            last = part[-1].number
+            yield part
+
+    def release_tags(self, wordnet: str) -> set[str]:
+        query = "SELECT DISTINCT release FROM line WHERE wordnet = ?"
+        return {tag for (tag,) in self._database.execute(query, [wordnet])}
+
+    def with_key(self, key: str) -> Line:
+        return next(self._select("WHERE key = ? AND key != '' LIMIT 1", key))
+
+    def counts(self) -> Counter[str]:
+        return Counter(dict(self._database.execute("SELECT fate, count(*) FROM line GROUP BY 1")))
+
+    def __iter__(self) -> Iterator[Line]:
+        return self._select("ORDER BY number")
+
+    def __len__(self) -> int:
+        return self.counts().total()
+
+    def __getitem__(self, wanted: slice) -> list[Line]:
+        """A page, with the worst fates first."""
+        clause = "WHERE fate = ? ORDER BY number LIMIT ? OFFSET ?"
+        page: list[Line] = []
+        skip, size, counts = wanted.start, wanted.stop - wanted.start, self.counts()
+        for fate in Fate:
+            if skip < counts[fate]:
+                page += self._select(clause, fate, size - len(page), skip)
+            skip = max(skip - counts[fate], 0)
+        return page
+
+    def _select(self, clause: str, *values: object) -> Iterator[Line]:
+        return (
+            Line(*row) for row in self._database.execute(f"SELECT * FROM line {clause}", values)
+        )
+
+
+@contextmanager
+def writing_lines(path: Path) -> Iterator[Lines]:
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(_SCHEMA)
+        yield Lines(database)
+        database.commit()
+
+
+@contextmanager
+def reading_lines(path: Path) -> Iterator[Lines]:
+    with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as database:
+        yield Lines(database)
