@@ -21,7 +21,7 @@ from lexreview.accounts.models import User
 from lexreview.accounts.people import find_user, has_admin
 from lexreview.errors import Refusal
 from lexreview.pages import problems
-from lexreview.pages.unsent import Unsent, kept_for_login
+from lexreview.pages.unsent import Unsent, find_kept
 
 
 class LoginForm(AuthenticationForm):
@@ -82,8 +82,8 @@ def _enter(request: HttpRequest, user: User) -> HttpResponse:
 @require_GET
 @never_cache
 def unsent(request: HttpRequest, token: uuid.UUID) -> HttpResponse:
-    message = gettext("Your login had expired, so this was not saved. You can send it now.")
-    return problems.not_done(request, message, 200, kept_for_login(request, token), may_resend=True)
+    message = gettext("This was not saved when you sent it, and has been kept for you.")
+    return problems.not_done(request, message, 200, find_kept(request, token), may_resend=True)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

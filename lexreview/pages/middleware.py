@@ -7,13 +7,12 @@ from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
-from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 from lexreview.errors import Forbidden, Refusal
 from lexreview.pages import problems
-from lexreview.pages.unsent import Unsent, keep_for_login
+from lexreview.pages.unsent import Unsent, keep
 
 
 class LoginMiddleware(LoginRequiredMiddleware):
@@ -34,7 +33,7 @@ class LoginMiddleware(LoginRequiredMiddleware):
             messages.warning(request, _("Your login has expired."))
             return redirect_to_login(unsent.page)
         messages.warning(request, _("Your login has expired. What you sent is kept for you."))
-        return redirect_to_login(reverse("unsent", args=[keep_for_login(request, unsent)]))
+        return redirect_to_login(keep(request, unsent))
 
 
 class RefusalMiddleware(MiddlewareMixin):

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from django.views import defaults
 
 from lexreview.pages.tags import plain
-from lexreview.pages.unsent import Unsent
+from lexreview.pages.unsent import Unsent, keep
 
 RETRY_SECONDS = 5
 _TOO_MUCH = (
@@ -34,9 +34,13 @@ def not_done(
     *,
     may_resend: bool = False,
 ) -> HttpResponse:
+    if short := _for_a_program(request, message, status):
+        return short
     context = {"message": message, "unsent": unsent, "may_resend": may_resend}
-    short = _for_a_program(request, message, status)
-    return short or render(request, "refused.html", context, status=status)
+    if request.method == "POST" and unsent and unsent.typed and unsent.can_be_kept:
+        # Switching language loads a page anew, and this one holds the only copy of the text.
+        context["own_address"] = keep(request, unsent)
+    return render(request, "refused.html", context, status=status)
 
 
 def _standing_alone(

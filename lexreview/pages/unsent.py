@@ -4,6 +4,7 @@ import uuid
 from dataclasses import asdict, dataclass, replace
 
 from django.http import Http404, HttpRequest
+from django.urls import reverse
 
 from lexreview.pages.sent import CSRF, ONCE, PAGE, SEEN, page_address
 
@@ -49,15 +50,15 @@ class Unsent:
         return sorted(given, key=lambda pair: -len(pair[1]))[:MOST_SHOWN]
 
 
-def keep_for_login(request: HttpRequest, unsent: Unsent) -> uuid.UUID:
-    """A session's data lasts through logging in."""
+def keep(request: HttpRequest, unsent: Unsent) -> str:
+    """The address of a page that shows it. A session's data lasts through logging in."""
     token = uuid.uuid4()
     kept = [*request.session.get("unsent", []), (str(token), asdict(unsent))]
     request.session["unsent"] = kept[-MOST_KEPT:]
-    return token
+    return reverse("unsent", args=[token])
 
 
-def kept_for_login(request: HttpRequest, token: uuid.UUID) -> Unsent:
+def find_kept(request: HttpRequest, token: uuid.UUID) -> Unsent:
     kept = dict(request.session.get("unsent", []))
     if str(token) not in kept:
         raise Http404

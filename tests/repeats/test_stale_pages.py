@@ -146,3 +146,12 @@ def test_switching_language_after_a_post_leads_to_the_forms_page(
     page = form_in(page, button).send(**typed)
     switched = form_in(page, "Deutsch").send(language="de", follow=True)
     assert (switched.status_code, switched.wsgi_request.path) == (200, path)
+
+
+def test_switching_language_on_a_refusal_keeps_what_was_typed(arabic, adjudicator):
+    form = open_form(browser(adjudicator), SETTINGS, "Save the guidelines")
+    set_role(None, adjudicator, None, "lexicographer")
+    refused = form.send(guidelines="My long text")
+    switched = form_in(refused, "Deutsch").send(language="de", follow=True)
+    assert (refused.status_code, switched.status_code) == (403, 200)
+    assert "My long text" in text_of(switched)
