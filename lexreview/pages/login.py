@@ -8,8 +8,9 @@ from django.conf import settings
 from django.contrib.auth import authenticate, login, views
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import AuthenticationForm, SetPasswordForm
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -36,7 +37,14 @@ log_in = views.LoginView.as_view(
     form_class=LoginForm,
     extra_context={"has_admin": has_admin},
 )
-log_out = login_not_required(views.LogoutView.as_view())
+
+
+@login_not_required
+def log_out(request: HttpRequest) -> HttpResponseBase:
+    """A second one must not be kept, and offered again after the next login."""
+    if not request.user.is_authenticated:
+        return views.redirect_to_login(reverse("home"))
+    return views.LogoutView.as_view()(request)
 
 
 class FirstAdminForm(SetPasswordForm):

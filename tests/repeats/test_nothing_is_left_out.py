@@ -29,7 +29,8 @@ def says_its_action(form):
 
 def is_exempt(form):
     has_no_user = any(f"url '{name}'" in form for name in WITH_NO_USER)
-    return has_no_user or "unsent.pairs" in form or re.search(r'"(Save and log|Log) in"', form)
+    has_own_id = "unsent.pairs" in form or "own token makes a repeat harmless" in form
+    return has_no_user or has_own_id or re.search(r'"(Save and log|Log) in"', form)
 
 
 def test_every_form_says_which_action_it_is():

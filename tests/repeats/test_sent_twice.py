@@ -131,7 +131,7 @@ def test_logging_in_and_out_twice_is_harmless(lexicographer):
     form.fields |= {"username": "lexicographer", "password": PASSWORD}
     assert form.send().url == form.send().url == "/history/"
     out = open_form(form.client, "/", "Log out")
-    assert out.send().url == out.send().url == "/login/"
+    assert [out.send().url, out.send().url] == ["/login/", "/login/?next=/"]
 
 
 def test_a_changed_password_sent_again_is_not_called_wrong(lexicographer):

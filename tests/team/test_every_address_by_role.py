@@ -22,6 +22,7 @@ LEAST_ROLE = {
         desk:missing_concepts desk:flags desk:new_flag desk:flag_worklist desk:health
         desk:candidate desk:judge desk:undo desk:mark desk:add_relation desk:synset
         files:sheets files:candidates files:verdicts files:upload_sheet files:sheet_preview
+        files:sheet_download
         api:wordnet-detail api:synset-list api:candidate-list api:candidate-next
         api:candidate-skip api:verdict-list
     """,
