@@ -106,9 +106,12 @@ class _Whole:
         if self.release.format == "awn":
             return self._in_dialect()
         written = self._written(_original(self.release))
-        if not (obstacles := self._obstacles(written.data)):
-            return replace(written, checks=[*written.checks, Check("wn_loads", [])])
-        return _beside(written, obstacles, self._mended(written))
+        obstacles = self._obstacles(written.data)
+        had = self._obstacles_of_sources() if obstacles else []
+        passed = _passed([Check("wn_loads", [code for code in obstacles if code not in had])])
+        if obstacles:
+            return _beside(written, obstacles, self._mended(written))
+        return replace(written, checks=written.checks + passed)
 
     def converted(self) -> Written:
         written = self._written(self._as_lmf())
@@ -187,6 +190,11 @@ class _Whole:
     def _obstacles(self, data: bytes) -> list[str]:
         document = Document(data, "lmf")
         return wn_obstacles.obstacles(document, self._may_dangle(document))
+
+    def _obstacles_of_sources(self) -> list[str]:
+        source = _original(self.release)
+        of_extensions = self._obstacles(self._prepared(source).data) if self.extensions else []
+        return self._obstacles(source.data) + of_extensions
 
     def _mended(self, written: Written) -> Written:
         document = Document(written.data, "lmf")
