@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from django.utils.translation import gettext as _
 
 from lexreview.errors import Refusal
-from lexreview.formats.language_codes import TWO_LETTERS
+from lexreview.formats.language_codes import is_foreign
 from lexreview.formats.records import Lexicon
 from lexreview.wordnets.folding import fold
-from lexreview.wordnets.languages import short_code
 from lexreview.wordnets.models import Release, Synset
 from lexreview.wordnets.versions import without_suffix
 
@@ -21,12 +20,6 @@ def check_key(key: str) -> None:
     if not _KEY.fullmatch(key):
         message = _("An id is up to %(most)d letters, digits, dots, hyphens and underscores.")
         raise Refusal(message % {"most": LONGEST_KEY})
-
-
-def is_same_language(one: str, other: str) -> bool:
-    """`dan` is `da`, and a file that names no language may be in any."""
-    codes = {TWO_LETTERS.get(code, code) for code in map(short_code, (one, other))}
-    return len(codes - {"", "und"}) <= 1
 
 
 def base_id(lexicon: Lexicon) -> str:
@@ -58,7 +51,7 @@ def _is_its_own_file(lexicon: Lexicon, release: Release) -> bool:
 
 def _likeness(lexicon: Lexicon, release: Release) -> float:
     """From 0 to 1: by the words that stay or, for an extension, by its version and its ends."""
-    if not is_same_language(lexicon.language, release.metadata["language"]):
+    if is_foreign(lexicon.language, release.metadata["language"]):
         return 0
     synsets = Synset.objects.filter(release=release)
     if lexicon.extends:

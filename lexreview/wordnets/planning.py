@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from lexreview.formats.extensions import apply_extension, restore_ids
-from lexreview.formats.lmf_reader import read_lmf
+from lexreview.formats.lmf_reader import read_kept
 from lexreview.formats.lmf_writer import write_lmf
 from lexreview.formats.reading import naming
 from lexreview.formats.records import FormatError, Lexicon
@@ -138,8 +138,8 @@ def extend(base: Lexicon, previous: Release | None, arriving: list[Lexicon]) -> 
     """Apply the earlier extensions that still fit, then the new ones, and return them all."""
     applied, replaced = [], {extension.id for extension in arriving}
     for extension in _stored_extensions(previous, replaced):
-        taken = {synset.id for synset in base.synsets}
-        own = {synset.id for synset in extension.synsets}
+        taken = {synset.id for synset in (*base.synsets, *base.gaps)}
+        own = {synset.id for synset in (*extension.synsets, *extension.gaps)}
         version = without_suffix(base.version)
         if own and own <= taken and version != base.version:
             continue  # It is an export, and a whole one holds its extensions.
@@ -166,8 +166,7 @@ def _stored_extensions(release: Release | None, except_ids: set[str]) -> Iterato
 
 
 def _read(stored: Stored, lexicon_id: str) -> Lexicon:
-    lexicons = read_lmf(originals.read_stored(stored), None, lambda share: None)
-    return next(lexicon for lexicon in lexicons if lexicon.id == lexicon_id)
+    return read_kept(originals.read_stored(stored), lexicon_id)
 
 
 def read_release(release: Release) -> Lexicon:
@@ -177,7 +176,7 @@ def read_release(release: Release) -> Lexicon:
     restore_ids(lexicon, ilis)
     if release.format == "awn":
         for synset in lexicon.synsets:
-            synset.ili = ilis[synset.id]
+            synset.ili = ilis.get(synset.id, "")
     lexicon.format, lexicon.digest = release.format, release.checksum
     lexicon.file_name = release.file_name
     return lexicon

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lexreview.wordnets.languages import short_code
+from lexreview.formats.language_codes import primary_language
 from lexreview.wordnets.models import Release, Wordnet
 
 
@@ -57,7 +57,7 @@ def _has_what_it_requires(wordnet: Wordnet, release: Release) -> bool:
 
 
 def _is_english(release: Release) -> bool:
-    return short_code(release.metadata["language"]) == "en"
+    return primary_language(release.metadata["language"]) == "en"
 
 
 class Inheritance(NamedTuple):

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from lexreview.errors import Refusal
+from lexreview.formats.language_codes import is_foreign
 from lexreview.wordnets.comparing import Comparison, Kind
-from lexreview.wordnets.destinations import is_same_language
 from lexreview.wordnets.models import Release, Wordnet
 from lexreview.wordnets.planning import Plan
 from lexreview.wordnets.versions import is_older
@@ -86,7 +86,7 @@ def reasons_to_ask(plan: Plan, comparison: Comparison, accepted: Collection[Edge
 def _another(
     plan: Plan, previous: Release, comparison: Comparison, accepted: Collection[Edge]
 ) -> Iterator[str]:
-    if not is_same_language(previous.metadata["language"], plan.lexicon.language):
+    if is_foreign(previous.metadata["language"], plan.lexicon.language):
         yield "language"
     gone, doubtful = (comparison.counts[kind] for kind in LOSSES[:2])
     if gone + (doubtful if doubtful >= MANY else 0) > previous.synset_count / 2:

@@ -16,6 +16,7 @@ from lexreview.jobs.models import Job
 from lexreview.review import switching
 from lexreview.review.models import Decision, Verdict
 from lexreview.wordnets.access import find_wordnet
+from lexreview.wordnets.content import Sense
 from lexreview.wordnets.models import Release
 from lexreview.wordnets.originals import is_intact, original_of
 from tests.factories import judge
@@ -68,12 +69,13 @@ def test_what_an_earlier_release_lacks_was_not_removed(lexicographer, is_by_impo
     assert accepted() == [edge]
 
 
-def test_a_pruned_release_loses_its_decisions(lexicographer):
+def test_a_pruned_release_loses_its_decisions_and_senses(lexicographer):
     bring(garden())
     judge(lexicographer, find_wordnet("garden"), ROSE)
     for version in "234":
         bring(garden(version))
-    assert sorted(Decision.objects.values_list("release__version", flat=True)) == ["3", "4"]
+    for model in (Decision, Sense):
+        assert set(model.objects.values_list("release__version", flat=True)) == {"3", "4"}
     assert accepted() == [ROSE]
 
 
