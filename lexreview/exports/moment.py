@@ -23,7 +23,7 @@ class Moment:
     def inherited(self) -> list[Addition]:
         if self.reference is None:
             return []
-        source = f"{self.reference.wordnet.key}:{self.reference.version}"
+        source = f"{self.reference.lexicon_id}:{self.reference.version}"
         edges = load_base_graph(self.release.pk, self.reference.pk, False).inherited
         return [Addition(edge, source=source, note="inherited") for edge in sorted(edges)]
 

@@ -49,7 +49,7 @@ WITH_ADJUDICATOR = (Outcome.DISPUTED, Outcome.HELD)
 class Cause(models.TextChoices):
     """Why a decision is held."""
 
-    GONE = "gone", _("A synset is no longer in the wordnet.")
+    GONE = "gone", _("A synset is gone from the wordnet, or could not be followed.")
     OTHER_CONCEPT = "other_concept", _("A synset's id may now name another concept.")
     CYCLE = "cycle", _("It would close a cycle.")
     PART_OF_SPEECH = "part_of_speech", _("It cannot join these parts of speech.")

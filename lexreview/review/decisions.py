@@ -150,10 +150,10 @@ def _rule(
 ) -> Ruling:
     if not standing_among(rows):
         return Outcome.OPEN, "", ""
-    if decision.source not in synsets or decision.target not in synsets:
+    if decision.is_displaced or decision.source not in synsets or decision.target not in synsets:
         return Outcome.HELD, "", Cause.GONE
     current = list(filter(decision.counts, rows))
-    if decision.is_displaced or not standing_among(current):
+    if not standing_among(current):
         return Outcome.HELD, "", Cause.OTHER_CONCEPT
     if decision.edge not in known.base.in_file and _awaits_word_on_removal(decision, current):
         return Outcome.HELD, "", Cause.REMOVED

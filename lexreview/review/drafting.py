@@ -18,6 +18,7 @@ from lexreview.review.tally import standing_among
 from lexreview.review.visibility import could_know_others, require_unchanged
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Role, Wordnet
+from lexreview.wordnets.senses import stated_between_senses
 from lexreview.wordnets.synsets import fetch_synsets
 from ntnmodel import rules
 from ntnmodel.relations import PARENT_TYPES, Edge, canonical
@@ -63,6 +64,7 @@ class Drafter:
         wordnet, release = self.wordnet, self.wordnet.release_id
         keys = {candidate_key(wordnet, edge) for edge in edges}
         self.synsets = fetch_synsets(wordnet, (end for edge in edges for end in edge[::2]))
+        self.between_senses = stated_between_senses(wordnet, edges)
         self.marks = marks_in_force(wordnet, {edge[0] for edge in edges}, self.known)
         self.decisions = {decision.key: decision for decision in decisions_on(release, keys)}
         self.taken = {each.verdict_key for each in decisions_behind(release, keys)}
@@ -174,6 +176,8 @@ class Drafter:
         was_proposed = draft.decision.key in self.candidates or draft.decision.pk
         if (is_accept or not was_proposed) and not (was_proposed and edge in graph):
             violation = rules.check(graph, edge, *(self.synsets[key].pos for key in edge[::2]))
+            if edge in self.between_senses:
+                violation = rules.Violation(rules.Fault.KNOWN)
             if violation and (is_accept or violation.fault in ("self_loop", "known")):
                 raise RuleRefusal(edge, violation)
         if is_accept and edge[1] in PARENT_TYPES and (MarkKind.PARENTLESS, edge[0]) in self.marks:

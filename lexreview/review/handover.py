@@ -55,6 +55,7 @@ class Handover:
         self.after.release, self.after.graph_token = release, uuid.uuid4()
         self.succession, self.is_step_back = succession, is_step_back
         self.tracer = Tracer(self.left, release, succession)
+        self.taken_ids = set(succession.moved.values())
         self.last_verdict = 0
         self.batch: Batch | None = None
 
@@ -137,8 +138,17 @@ class Handover:
             _hold(decision)
         decision.pk, decision.release_id = None, self.after.current_release_id  # type: ignore[assignment]
         decision.source, decision.type, decision.target = edge
-        decision.key, decision.is_displaced = candidate_key(self.after, edge), False
         decision.evidence = self._followed_evidence(decision.evidence)
+        if decision.lost and not self._may_be_ruled_on(decision):
+            _displace(decision)
+        else:
+            decision.key, decision.is_displaced = candidate_key(self.after, edge), False
+
+    def _may_be_ruled_on(self, lost: Decision) -> bool:
+        """Its ids may still name its concepts, unless they have gone to other synsets."""
+        ends = zip(lost.edge[::2], lost.lost or (), strict=True)
+        is_taken = any(was and key in self.taken_ids for key, was in ends)
+        return not (is_taken or lost.is_displaced or lost.outcome == Outcome.OPEN)
 
     def _settle_claims(self, copies: list[Decision]) -> None:
         """Of the decisions that come to have the same ids, one keeps the key."""
@@ -148,11 +158,8 @@ class Handover:
             claims[decision.key].append(decision)
         for rivals in claims.values():
             rivals.sort(key=lambda d: (not d.lost, d.outcome != Outcome.OPEN, d.revision))
-            is_idle = rivals[-1].lost and rivals[-1].outcome == Outcome.OPEN
-            for loser in rivals if is_idle else rivals[:-1]:
-                loser.key, loser.is_displaced = spare_key(loser.verdict_key, 0), True
-                if loser.outcome != Outcome.OPEN:
-                    _hold(loser)
+            for loser in rivals[:-1]:
+                _displace(loser)
                 if loser.pk:
                     loser.save()
 
@@ -200,6 +207,12 @@ class Handover:
         if not isinstance(similar, Sequence):
             return evidence
         return evidence | {"neighbours": list(filter(None, map(self.succession.now, similar)))}
+
+
+def _displace(decision: Decision) -> None:
+    decision.key, decision.is_displaced = spare_key(decision.verdict_key, 0), True
+    if decision.outcome != Outcome.OPEN:
+        _hold(decision)
 
 
 def _hold(decision: Decision) -> None:

@@ -17,7 +17,7 @@ from lexreview.wordnets.models import Release, Wordnet
 IN_FILE, REJECTED_IN_FILE, REDUNDANT = "in_file", "rejected_in_file", "redundant"
 RESTORED = "restored"
 CHANGES = {
-    Cause.GONE.value: _("Held: a synset is gone"),
+    Cause.GONE.value: _("Held: a synset is gone, or could not be followed"),
     Cause.OTHER_CONCEPT.value: _("Held: an id may now name another concept"),
     Cause.REMOVED.value: _("Held: the last release had it, and this one removes it"),
     Cause.CYCLE.value: _("Held: it would now close a cycle"),

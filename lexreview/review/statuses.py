@@ -11,6 +11,7 @@ from lexreview.review.known import Known
 from lexreview.review.models import Batch, Candidate, Decision
 from lexreview.review.standing_marks import marks_in_force
 from lexreview.wordnets.models import Wordnet
+from lexreview.wordnets.senses import stated_between_senses
 from lexreview.wordnets.synsets import parts_of_speech
 from ntnmodel import rules
 from ntnmodel.definitions import loop_types, may_join
@@ -43,7 +44,8 @@ def _ruled_out_by_release(wordnet: Wordnet, edges: Sequence[Edge]) -> set[Edge]:
     if not edges:
         return set()
     pos = parts_of_speech(wordnet, (end for edge in edges for end in edge[::2]))
-    return {e for e in edges if not may_join(e[1], pos.get(e[0], ""), pos.get(e[2], ""))}
+    unfit = {e for e in edges if not may_join(e[1], pos.get(e[0], ""), pos.get(e[2], ""))}
+    return unfit | stated_between_senses(wordnet, edges)
 
 
 @prepared
