@@ -21,6 +21,7 @@ from lexreview.wordnets.graphs import file_relations
 from lexreview.wordnets.models import Release
 from lexreview.wordnets.planning import read_release
 from ntnmodel.records import Progress
+from ntnmodel.relations import canonical
 
 READING, WRITING, CHECKING = "Reading the wordnet", "Writing the file", "Checking the file"
 _LOOSE_ENDS = ("dangling_target", "dangling_sense", "unknown_relation", "repeated_id")
@@ -125,10 +126,11 @@ class _Whole:
         for_wn = self.converted()
         if not all(extension.has_relations_only for extension in self.extensions):
             return for_wn
-        if names := ", ".join(extension.element.id for extension in self.extensions):
-            self.wanted = _joined(self.wanted, [Addition(e, source=names) for e in self.stated])
+        source = _original(self.release)
+        for extension in self.extensions:
+            self.wanted = _joined(self.wanted, _as_additions(extension, source))
         self.extensions, self.required = [], None
-        return _beside(self._written(_original(self.release)), ["dialect"], for_wn)
+        return _beside(self._written(source), ["dialect"], for_wn)
 
     def _as_lmf(self) -> Document:
         if self.release.format != "awn":
@@ -201,6 +203,17 @@ class _Whole:
         data = wn_obstacles.mended(document, self._may_dangle(document)).data
         check = Check("wn_loads", self._obstacles(data))
         return replace(written, data=data, checks=_passed([*written.checks, check]))
+
+
+def _as_additions(extension: Extension, base: Document) -> list[Addition]:
+    """Its relations, between the ids that the base had before it was converted."""
+    first = {xml_name(synset_id): synset_id for synset_id in base.synset_ids}
+    edges = {
+        canonical(first[source], kind, first[target])
+        for source, kind, target in extension.relations()
+        if source in first and target in first and source != target
+    }
+    return [Addition(edge, source=extension.element.id) for edge in sorted(edges)]
 
 
 def _joined(first: list[Addition], others: list[Addition]) -> list[Addition]:

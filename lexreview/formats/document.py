@@ -12,7 +12,7 @@ from functools import cache, cached_property
 from xml.etree.ElementTree import fromstring
 
 from lexreview.formats import awn
-from lexreview.formats.markup import DC_1_0, xml_name
+from lexreview.formats.markup import DC_1_0, ZERO, xml_name
 from lexreview.formats.text import decode, xml_encoding
 from lexreview.formats.xml_events import LITERAL
 from ntnmodel.relations import TYPES, Edge, canonical
@@ -31,6 +31,9 @@ Edit = tuple[int, int, str]
 def having(name: str, value: str = "") -> str:
     """After a tag's name, a pattern that looks ahead for this attribute."""
     return rf"(?=(?:{PAIR})*?\s++{name}\s*+=\s*+{value})"
+
+
+_RULED_OUT = having("confidenceScore", f"""["'](?:{ZERO.pattern})["']""")
 
 
 @cache
@@ -71,6 +74,11 @@ class Element:
     @property
     def is_self_closing(self) -> bool:
         return self.end == self.tag_end
+
+    @property
+    def is_ruled_out(self) -> bool:
+        """A confidence of 0 says that it is wrong, so the importer passed over it."""
+        return bool(re.match(_RULED_OUT, self.written_attributes))
 
     def named(self, *names: str) -> list["Element"]:
         return [child for child in self.children if child.name in names]
@@ -203,6 +211,7 @@ class Document:
         """Every relation between synsets, as it is written."""
         synset = f"Synset{having('id', f'({VALUE})')}"
         relation = having("relType", f"({VALUE})") + having("targets?", f"({VALUE})")
+        relation += f"(?!{_RULED_OUT})"
         kind_of, name_of = cache(lambda written: self._kind(_name(written))), cache(_name)
         source = ""
         for tag in self._scan(f"{synset}|SynsetRelation{relation}"):
@@ -235,16 +244,17 @@ class Document:
     def links(self, synset_id: str) -> list[tuple[str, str]]:
         """The (type, written target) pairs that stand in a synset."""
         if synset_id not in self._links:
-            self._links[synset_id] = list(self._read_links(self.synset(synset_id)))
+            stated = self.relations_in(self.synset(synset_id))
+            self._links[synset_id] = [link for tag, link in stated if not tag.is_ruled_out]
         return self._links[synset_id]
 
-    def _read_links(self, synset: Element) -> Iterator[tuple[str, str]]:
+    def relations_in(self, synset: Element) -> Iterator[tuple[Element, tuple[str, str]]]:
         for holder in (synset, *synset.named("SynsetRelations")):
             for relation in holder.named("SynsetRelation"):
                 values = relation.attributes
                 kind = self._kind(values.get("relType", "").strip())
                 targets = values.get("target", values.get("targets", "")).strip()
-                yield from ((kind, target) for target in self._targets(targets))
+                yield from ((relation, (kind, target)) for target in self._targets(targets))
 
     def has(self, edge: Edge) -> bool:
         """Whether the file states the relation, from either end."""

@@ -49,15 +49,28 @@ class _Style(Layout):
 
 
 def insert(document: Document, additions: Sequence[Addition]) -> Document:
-    """Both ends of each addition must be in the document, and the relation must not."""
+    """Both ends of each addition must be in the document, and the relation must not.
+
+    Where the document rules the relation out, the addition takes that element's place.
+    """
     if not additions:
         return document
     style = _Style(document)
     relations: dict[str, list[str]] = defaultdict(list)
+    links: dict[str, set[tuple[str, str]]] = defaultdict(set)
     for addition in additions:
         for source, kind, target in both_ways(addition.edge):
             relations[source].append(style.relation(kind, target, addition))
-    edits = [_place(style, document.synset(source), tags) for source, tags in relations.items()]
+            links[source].add((kind, document.written_id(target)))
+    edits = []
+    for source, tags in relations.items():
+        synset = document.synset(source)
+        edits.append(_place(style, synset, tags))
+        edits += [
+            style.remove(relation)
+            for relation, link in document.relations_in(synset)
+            if link in links[source] and relation.is_ruled_out
+        ]
     return document.edited(edits if style.is_awn else edits + declare_dc(document))
 
 

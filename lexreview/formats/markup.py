@@ -11,6 +11,9 @@ DC_1_0 = "http://purl.org/dc/elements/1.1/"
 UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 """XML has no way to write these, not even as a reference."""
 
+ZERO = re.compile(r"\s*[+-]?(?:0+\.?0*|\.0+)(?:[eE][+-]?\d+)?\s*")
+"""As a confidenceScore, it says that an element is wrong."""
+
 _TEXT = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"})
 _VALUE = _TEXT | str.maketrans({"\n": "&#10;", "\t": "&#9;"})
 _QUOTES = {'"': "&quot;", "'": "&apos;"}

@@ -9,6 +9,7 @@ from lexreview.formats import heading, markup
 from lexreview.formats.document import ATTRIBUTE, Document, Edit, Element, unquoted
 from lexreview.formats.layout import Layout, add_attributes, set_attribute
 from lexreview.formats.lmf_versions import at_least, declare_dc, least_version
+from ntnmodel.relations import Edge
 
 _ORDER = {
     "Lexicon": ("LexicalEntry", "Synset", "SyntacticBehaviour"),
@@ -37,6 +38,12 @@ class Extension:
     def has_relations_only(self) -> bool:
         plain = ("LexiconExtension", "Extends", "Requires", "ExternalSynset", "SynsetRelation")
         return all(element.name in plain for element in self.element.walk())
+
+    def relations(self) -> Iterator[Edge]:
+        for synset in self.element.named("Synset", "ExternalSynset"):
+            for relation, link in self.document.relations_in(synset):
+                if not relation.is_ruled_out:
+                    yield synset.id, *link
 
     def second_id(self, taken_id: str) -> str:
         """Two lexicons may use one id, but one lexicon may not use it twice."""
@@ -147,7 +154,11 @@ class _Merge:
 
     def _gather(self, parent: Element, addition: Element) -> None:
         """What adds to an element that the base lacks is passed over, as it was at import."""
-        held = {_gist(self.document, child) for child in parent.children if not child.id}
+        held = {
+            _gist(self.document, child)
+            for child in parent.children
+            if not (child.id or child.is_ruled_out)
+        }
         for child in addition.children:
             if child.name == "ExternalLemma":
                 for lemma in parent.named("Lemma"):

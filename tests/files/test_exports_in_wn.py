@@ -311,3 +311,20 @@ def test_the_dialect_takes_an_extensions_relations_and_is_converted_for_more(lex
     bring(extension.replace(b"<SynsetRelation", b"<Definition>x</Definition><SynsetRelation", 1))
     [whole] = read(exported(wordnet.key))
     assert (whole.format, [s.id for s in whole.synsets if s.definitions]) == ("lmf", [WOLF[2]])
+
+
+@pytest.mark.parametrize("edge", [("dog", "hypernym", "animal"), ("animal", "hypernym", "dog")])
+def test_a_relation_that_the_file_rules_out_hides_no_accepted_one(edge, lexicographer):
+    bring(re.sub(r'(target="\w+")', r'\1 confidenceScore="0.0"', LMF))
+    judge(lexicographer, zoo(), edge)
+    data = exported()
+    assert read(data)[0].relations == [edge]
+    assert data.count(b"confidenceScore") == (0 if edge[0] == "dog" else 2)
+    assert read(exported("zoo", "extension"))[0].relations == [edge]
+
+
+def test_a_padded_id_is_written_as_wn_will_look_for_it(lexicographer):
+    bring(LMF.replace('"cat"', '" cat "'))
+    judge(lexicographer, zoo(), CAT)
+    with loaded_by_wn(exported()) as wn:
+        assert [child.id for child in wn.synset("animal").hyponyms()] == ["dog", " cat "]

@@ -1,6 +1,7 @@
 """Exports as jobs, their downloads, and clearing them away."""
 
 import hashlib
+import re
 import uuid
 
 import pytest
@@ -119,8 +120,11 @@ def test_a_shared_file_goes_with_the_last_export_that_has_it(browser, api, admin
     assert whole.wn_file == converted.file
     with pytest.raises(Forbidden):
         delete_export(adjudicator, whole)
-    for _ in range(2):
-        assert browser.post(f"/w/zoo/export/{whole.pk}/delete/").url == "/w/zoo/export/"
+    form = browser.get("/w/zoo/export/").text.partition(f"/{whole.pk}/delete/")[2]
+    fields = dict(re.findall(r'name="(\w+)" value="([^"]*)"', form.partition("</form>")[0]))
+    for sent in (fields, fields, {}):
+        page = browser.post(f"/w/zoo/export/{whole.pk}/delete/", sent, follow=True)
+        assert "The export is deleted." in page.text
     assert (export_bytes(None, converted), len(stored())) == (LMF.encode(), 1)
     assert api.delete(f"/api/v1/exports/{converted.pk}/").status_code == 204
     assert (Export.objects.count(), stored()) == (0, [])

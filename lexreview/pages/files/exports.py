@@ -9,6 +9,7 @@ from django.db.models import Count, Q
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
@@ -118,5 +119,5 @@ def delete(request: Request, key: str, pk: int) -> HttpResponse:
     admin = admin_only(request)
     if export := past_exports(admin, wordnet_for(request, key)).filter(pk=pk).first():
         delete_export(admin, export)
-    messages.success(request, _("The export is deleted."))
+    messages.success(request, gettext("The export is deleted."))
     return redirect("files:export", key)
