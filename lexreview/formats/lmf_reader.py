@@ -1,12 +1,12 @@
 """WN-LMF 1.0 to 1.4, and Arabic WordNet's own dialect, to records."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
 from lexreview.formats import awn
 from lexreview.formats.language_codes import is_foreign
 from lexreview.formats.lmf_draft import Draft, Entry, follow_references
+from lexreview.formats.markup import ZERO
 from lexreview.formats.records import (
     GAP_NOTE,
     ForeignText,
@@ -27,7 +27,6 @@ MOST_VARIANTS = 100
 _IDENTITY = ("id", "label", "language", "version")
 _SYNSETS = ("Synset", "ExternalSynset")
 _SENSES = ("Sense", "ExternalSense", "SenseRelations")
-_ZERO = re.compile(r"\s*[+-]?(0+\.?0*|\.0+)([eE][+-]?\d+)?\s*")
 
 
 def _id(attributes: Attributes, name: str = "id") -> str:
@@ -90,7 +89,7 @@ class _Reader:
 
     def is_ruled_out(self, attributes: Attributes) -> bool:
         """A confidence of 0 says that the element is wrong. It is reported here."""
-        if not (score := attributes.get("confidenceScore")) or not _ZERO.fullmatch(score):
+        if not (score := attributes.get("confidenceScore")) or not ZERO.fullmatch(score):
             return False
         what = " ".join(filter(None, map(attributes.get, ("id", "relType", "target"))))
         message = f"the <{self.open[-1]}> {what}".strip() + " has a confidence of 0"
