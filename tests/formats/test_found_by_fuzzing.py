@@ -7,7 +7,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from lexreview.formats import sheets
+from lexreview.formats import sheet_reader
 from lexreview.formats.document import Document
 from lexreview.formats.records import FormatError
 from tests.formats.samples import AWN, LMF, NLTK_FILES, TAB, read, zipped
@@ -79,10 +79,11 @@ def test_an_export_takes_nothing_in_the_doctype_for_a_tag():
 
 
 def test_the_limit_on_rows_is_for_all_the_tabs_of_a_workbook(tmp_path, monkeypatch):
-    monkeypatch.setattr(sheets, "MAX_ROWS", 100)
+    monkeypatch.setattr(sheet_reader, "MAX_ROWS", 100)
     book = openpyxl.Workbook()
     for name in "ab":
-        book.create_sheet(name)["A60"] = "stray"
+        tab = book.create_sheet(name)
+        tab["A1"], tab["A60"] = "source", "stray"
     book.save(tmp_path / "tall.xlsx")
     with pytest.raises(FormatError, match="limit of 100 rows"):
-        sheets.read_sheet(tmp_path / "tall.xlsx", ["source"])
+        list(sheet_reader.read_sheet(tmp_path / "tall.xlsx", ["source"]))
