@@ -57,7 +57,7 @@ def relation_type(name: str) -> str | None:
 
 @cache
 def _types_by_name() -> dict[str, str]:
-    types = {}
+    types: dict[str, str] = {}
     for code, _name in settings.LANGUAGES:
         with translation.override(code):
             types |= {fold(relation_label(kind)): kind for kind in TYPES}

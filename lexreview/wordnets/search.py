@@ -1,8 +1,9 @@
 """Finding synsets by lemma, root, plural, English word, id, offset or ILI."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from django.db.models import Q
@@ -19,22 +20,17 @@ class Hit(NamedTuple):
     key: str
 
 
-class _Rank(NamedTuple):
-    """Lower is better."""
+Rank = tuple[int, int, int]
+"""Lower is better: its tier, the way in which it matched, and how much of the word is left over."""
+Match = tuple[str, Rank]
 
-    tier: int
-    way: int = 0
-    rest: int = 0
-    """How much of the word is left over."""
-
-
-_NAMED, _WHOLE_WORD, _PREFIX = range(3)
+_TIERS = _NAMED, _WHOLE_WORD, _PREFIX = range(3)
 _WAYS = {
     SearchKey.Kind.LEMMA.value: 0,
     SearchKey.Kind.FORM.value: 2,
     SearchKey.Kind.LATER_WORD.value: 4,
 }
-_BY_OFFSET = _Rank(_WHOLE_WORD, 2)
+_BY_NAME, _BY_OFFSET = (_NAMED, 0, 0), (_WHOLE_WORD, 2, 0)
 _ENGLISH_PENALTY = 1
 _OFFSET = re.compile(r"(\d{3,})-?([nvars]?)")
 
@@ -51,16 +47,20 @@ def find_hits(wordnets: Iterable[Wordnet], query: str) -> list[Hit]:
     references = {wordnet.reference for wordnet in wordnets if wordnet.reference}
     own = {wordnet: _own_matches(wordnet, query) for wordnet in {*wordnets, *references}}
     english = {reference: _by_concept(reference, own[reference]) for reference in references}
-    found = []
-    for place, wordnet in enumerate(wordnets):
+    ranks = {}
+    for wordnet in wordnets:
         concepts = english[wordnet.reference] if wordnet.reference else {}
-        ranks = _best([*own[wordnet].items(), *_with_concepts(wordnet, concepts)])
-        turns: Counter[int] = Counter()
-        for key in _in_order(wordnet, ranks, query):
-            rank = ranks[key]
-            turns[rank.tier] += 1
-            found.append((rank.tier, turns[rank.tier], rank, wordnet.is_reference, place, key))
-    return [Hit(wordnets[place], key) for *_order, place, key in sorted(found)]
+        found = _best(chain(own[wordnet].items(), _with_concepts(wordnet, concepts)))
+        ranks[wordnet] = {key: found[key] for key in _in_order(wordnet, found, query)}
+    return [hit for tier in _TIERS for hit in _in_turns(ranks, tier)]
+
+
+def _in_turns(ranks: dict[Wordnet, dict[str, Rank]], tier: int) -> Iterable[Hit]:
+    """The wordnet with the best match begins; of equals, one that is reviewed."""
+    keys = {w: [key for key, rank in own.items() if rank[0] == tier] for w, own in ranks.items()}
+    order = sorted(filter(keys.get, keys), key=lambda w: (ranks[w][keys[w][0]], w.is_reference))
+    for turn in zip_longest(*(keys[wordnet] for wordnet in order)):
+        yield from (Hit(*hit) for hit in zip(order, turn, strict=True) if hit[1] is not None)
 
 
 def matching_ids(wordnets: Iterable[Wordnet], query: str) -> list[str]:
@@ -96,20 +96,15 @@ def same_spelling(wordnet: Wordnet, lemmas: Iterable[str]) -> dict[str, set[str]
     return {lemma: synsets[text] for lemma, text in texts.items()}
 
 
-Match = tuple[str, _Rank]
-
-
-def _best(matches: Iterable[Match]) -> dict[str, _Rank]:
-    ranks: dict[str, _Rank] = {}
+def _best(matches: Iterable[Match]) -> dict[str, Rank]:
+    ranks: dict[str, Rank] = {}
     for key, rank in matches:
         ranks[key] = min(rank, ranks.get(key, rank))
     return ranks
 
 
-def _own_matches(wordnet: Wordnet, query: str) -> dict[str, _Rank]:
-    return _best(
-        [*_by_name(wordnet, query), *_by_offset(wordnet, query), *_by_word(wordnet, query)]
-    )
+def _own_matches(wordnet: Wordnet, query: str) -> dict[str, Rank]:
+    return _best(match for way in (_by_name, _by_offset, _by_word) for match in way(wordnet, query))
 
 
 def _by_name(wordnet: Wordnet, query: str) -> list[Match]:
@@ -117,7 +112,7 @@ def _by_name(wordnet: Wordnet, query: str) -> list[Match]:
     release = Q(release=wordnet.release_id)
     by_key = release & Q(key__in=(query, f"{wordnet.key}-{query}"))
     named = Synset.objects.filter(by_key | release & Q(concept=query.lower()))
-    return [(key, _Rank(_NAMED)) for key in named.values_list("key", flat=True)]
+    return [(key, _BY_NAME) for key in named.values_list("key", flat=True)]
 
 
 def _by_offset(wordnet: Wordnet, query: str) -> list[Match]:
@@ -142,28 +137,28 @@ def _by_word(wordnet: Wordnet, query: str) -> Iterable[Match]:
         for text, kind, key in keys.values_list("text", "kind", "synset"):
             rest = len(text) - len(prefix)
             if kind in _WAYS:
-                yield key, _Rank(_PREFIX if rest else _WHOLE_WORD, _WAYS[kind], rest)
+                yield key, (_PREFIX if rest else _WHOLE_WORD, _WAYS[kind], rest)
             elif not rest:  # An ILI that is repeated, and so is nobody's concept.
-                yield key, _Rank(_NAMED)
+                yield key, _BY_NAME
 
 
-def _by_concept(reference: Wordnet, ranks: dict[str, _Rank]) -> dict[str, _Rank]:
+def _by_concept(reference: Wordnet, ranks: dict[str, Rank]) -> dict[str, Rank]:
     rows = synsets_of(reference).filter(key__among=ranks).values_list("concept", "key")
     return {concept: ranks[key] for concept, key in rows if concept} if ranks else {}
 
 
-def _with_concepts(wordnet: Wordnet, concepts: dict[str, _Rank]) -> Iterable[Match]:
+def _with_concepts(wordnet: Wordnet, concepts: dict[str, Rank]) -> Iterable[Match]:
     rows = synsets_of(wordnet).filter(concept__among=concepts).values_list("concept", "key")
     for concept, key in rows if concepts else ():
         tier, way, rest = concepts[concept]
-        yield key, _Rank(tier, way + _ENGLISH_PENALTY, rest)
+        yield key, (tier, way + _ENGLISH_PENALTY, rest)
 
 
-def _in_order(wordnet: Wordnet, ranks: dict[str, _Rank], query: str) -> list[str]:
-    whole = [key for key, rank in ranks.items() if rank.tier == _WHOLE_WORD]
+def _in_order(wordnet: Wordnet, ranks: dict[str, Rank], query: str) -> list[str]:
+    whole = [key for key, rank in ranks.items() if rank[0] == _WHOLE_WORD]
     rows = synsets_of(wordnet).filter(key__among=whole).values_list("key", "lemmas")
     gaps = {key: _spelling_gap(lemmas, query) for key, lemmas in rows} if whole else {}
-    return sorted(ranks, key=lambda key: (ranks[key], gaps.get(key, ()), key))
+    return sorted(ranks, key=lambda key: (*ranks[key], *gaps.get(key, ()), key))
 
 
 def _spelling_gap(lemmas: Sequence[str], query: str) -> tuple[int, int]:
