@@ -23,7 +23,7 @@ from lexreview.pages.desk.forms import FilterForm, cleaned
 from lexreview.pages.desk.rows import page_of
 from lexreview.review.models import Verdict
 from lexreview.review.sheets import jobs
-from lexreview.review.sheets.importing import Reading, count_new
+from lexreview.review.sheets.importing import count_new
 from lexreview.review.sheets.lines import Line
 from lexreview.wordnets.current import live_wordnets
 from lexreview.wordnets.names import Name, names_in_order
@@ -120,7 +120,7 @@ def preview(request: Request, key: str, token: uuid.UUID) -> HttpResponse:
 
 
 def _outcome(request: Request, token: uuid.UUID, job: Job) -> dict[str, Any]:
-    reading = Reading(**job.result)
+    reading = jobs.reading_of(job)
     with jobs.lines_of(job) as lines:
         counts, page = lines.counts(), page_of(request, lines, PAGE_SIZE)
     given = Verdict.objects.filter(user=request.user, action__in=jobs.actions_of(token, reading))

@@ -58,7 +58,7 @@ def _word(cell: str) -> str:
 @cache
 def _words_by_label() -> dict[str, str]:
     """Answers and reasons as the pages call them, in any interface language."""
-    words = {}
+    words: dict[str, str] = {}
     for code, _name in settings.LANGUAGES:
         with translation.override(code):
             words |= {normal_name(str(each.label)): each.value for each in (*Answer, *Reason)}

@@ -83,6 +83,11 @@ def file_of(job: Job) -> Path:
     return Path(default_storage.path(_stored_name(job)))
 
 
+def reading_of(job: Job) -> Reading:
+    assert job.result
+    return Reading(**job.result)
+
+
 @contextmanager
 def lines_of(job: Job) -> Iterator[Lines]:
     with reading_lines(file_of(job)) as lines:
@@ -114,7 +119,7 @@ def start_recording(user: User, wordnet: Wordnet, token: uuid.UUID) -> None:
             return
         with lines_of(first) as lines:
             is_quick = len(lines) <= SMALL_ROWS
-        reading = Reading(**first.result)
+        reading = reading_of(first)
         if not has_landed(user, token, reading):
             for key in reading.releases:
                 importing.require_same_release(reading, find_wordnet(key))
