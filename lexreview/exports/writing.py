@@ -143,20 +143,21 @@ class _Whole:
     def _written(self, source: Document) -> Written:
         self.progress(WRITING, 0)
         release, name = self.release, self.release.lexicon_id
-        # The maintainer's file is changed by a Requires; one that was written here is not theirs.
-        gains_requires = self.required and self.required not in heading.required_by(source, name)
-        is_changed = bool(gains_requires and release.format == "lmf") or any(
+        merged = self._merged(source)
+        base = heading.requiring(merged, name, self.required) if self.required else merged
+        is_extended = merged is not source and any(
             extension.document.data != source.data for extension in self.extensions
         )
-        base = self._prepared(source)
+        # The maintainer's file is changed by a Requires; one that was written here is not theirs.
+        is_changed = is_extended or (base is not merged and release.format == "lmf")
         selection = validation.select(base, self.wanted, self.stated)
         selection.left_out += self.left_out
         is_changed = is_changed or bool(selection.added)
         if is_changed:
-            del source
+            del source, merged
             result = heading.with_own_version(insert(base, selection.added), name, release.version)
         else:
-            result = base = source if self.extensions else base
+            result = base = base if merged is source else source
 
         self.progress(CHECKING, 0)
         checks = _passed(validation.check_whole(base, result, selection.added, self.stated))
@@ -169,11 +170,10 @@ class _Whole:
         loads_on = ":".join(self.required or ())
         return Written(Kind.WHOLE, result.data, version, selection, _passed(checks), loads_on)
 
-    def _prepared(self, document: Document) -> Document:
-        name = self.release.lexicon_id
+    def _merged(self, document: Document) -> Document:
         for extension in self.extensions:
-            document = merging.merged(document, name, extension)
-        return heading.requiring(document, name, self.required) if self.required else document
+            document = merging.merged(document, self.release.lexicon_id, extension)
+        return document
 
     def _check_changes(self, result: Document, version: str) -> list[Check]:
         is_own = version != self.release.version
@@ -195,7 +195,7 @@ class _Whole:
 
     def _obstacles_of_sources(self) -> list[str]:
         source = _original(self.release)
-        of_extensions = self._obstacles(self._prepared(source).data) if self.extensions else []
+        of_extensions = self._obstacles(self._merged(source).data) if self.extensions else []
         return self._obstacles(source.data) + of_extensions
 
     def _mended(self, written: Written) -> Written:

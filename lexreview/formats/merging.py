@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from lexreview.formats import heading, markup
@@ -81,7 +81,13 @@ def missing_from(document: Document, lexicon_id: str, extension: Extension) -> I
             yield from (f"{child.name} of {synset.id}" for child in lost)
 
 
-def _gist(document: Document, element: Element) -> Hashable:
+def _word(element: Element) -> Hashable:
+    """What tells an entry, a form or a sense from another that happens to have its id."""
+    values = (element.named("Lemma") or [element])[0].attributes
+    return element.name, *map(values.get, ("writtenForm", "partOfSpeech", "synset"))
+
+
+def _gist(document: Document, element: Element, new_ids: Mapping[str, str] = {}) -> Hashable:
     """What two elements share if they say the same."""
     telling = (
         "id",
@@ -94,6 +100,8 @@ def _gist(document: Document, element: Element) -> Hashable:
         "writtenForm",
     )
     values = element.attributes
+    if values.get("target") in new_ids:
+        values["target"] = new_ids[values["target"]]
     text = document.utf8[element.tag_end : element.end].rpartition(b"<")[0].split()
     return element.name, *map(values.get, (*telling, "subcategorizationFrame", "variety")), *text
 
@@ -109,6 +117,8 @@ class _Merge:
             frame.attributes.get("subcategorizationFrame"): frame.id
             for frame in self.lexicon.named("SyntacticBehaviour")
         }
+        self.twins = dict(self._twins())
+        """What the base has of it already, as an earlier export would, by the extension's id."""
         self.new_ids = dict(self._new_ids())
         self.arriving: dict[int, list[Element]] = defaultdict(list)
         """The new children of each element of the base, by its start."""
@@ -116,6 +126,7 @@ class _Merge:
     def _survey(self) -> None:
         """Of the lexicon's children, keep only the last entry and synset, and what follows."""
         used = {element.id for element in self.extension.element.walk()} - {""}
+        used |= set(map(self.extension.second_id, used))
         last: dict[str, list[Element]] = {}
         for tag in self.document.tags(_WITH_IDS, self.lexicon):
             if (name := tag.id) in used:
@@ -127,10 +138,28 @@ class _Merge:
         starts = sorted(tag.start for tags in last.values() for tag in tags)
         self.lexicon = replace(self.lexicon, children=list(map(self.document.element_at, starts)))
 
+    def _with_id_of(self, element: Element) -> Iterator[Element]:
+        for name in (element.id, self.extension.second_id(element.id)):
+            if name in self.starts:
+                yield self.document.element_at(self.starts[name])
+
+    def _twins(self) -> Iterator[tuple[str, Element]]:
+        for entry in self.extension.element.named("LexicalEntry", "ExternalLexicalEntry"):
+            is_external = entry.name.startswith(_EXTERNAL)
+            alike = (x for x in self._with_id_of(entry) if is_external or _word(x) == _word(entry))
+            if twin := next(alike, None):
+                yield entry.id, twin
+                for part in entry.named("Form", "Sense"):
+                    for other in self._with_id_of(part):
+                        if other in twin.children and _word(other) == _word(part):
+                            yield part.id, other
+
     def _new_ids(self) -> Iterator[tuple[str, str]]:
         for element in self.extension.element.walk():
             if element.id and (known := self._known_frame(element)):
                 yield element.id, known
+            elif element.id in self.twins:
+                yield element.id, self.twins[element.id].id
             elif element.id in self.starts and not element.name.startswith(_EXTERNAL):
                 yield element.id, self.extension.second_id(element.id)
 
@@ -160,13 +189,16 @@ class _Merge:
             if not (child.id or child.is_ruled_out)
         }
         for child in addition.children:
-            if child.name == "ExternalLemma":
+            if child.name in ("ExternalLemma", "Lemma"):
                 for lemma in parent.named("Lemma"):
                     self._gather(lemma, child)
+            elif child.id in self.twins:
+                self._gather(self.twins[child.id], child)
             elif child.name.startswith(_EXTERNAL) and child.id in self.starts:
                 self._gather(self.document.element_at(self.starts[child.id]), child)
             elif child.name in _ORDER[parent.name] and not (
-                self._known_frame(child) or _gist(self.extension.document, child) in held
+                self._known_frame(child)
+                or _gist(self.extension.document, child, self.new_ids) in held
             ):
                 self.arriving[parent.start].append(child)
 
@@ -205,7 +237,7 @@ class _Merge:
         new: dict[str, list[str]] = defaultdict(list)
         for entry in self.extension.element.children:
             if entry.name == "LexicalEntry" or entry.id in self.starts:
-                for sense in entry.named("Sense"):
+                for sense in (x for x in entry.named("Sense") if x.id not in self.twins):
                     name = self.new_ids.get(sense.id, sense.id)
                     new[sense.attributes.get("synset", "").strip()].append(name)
         for synset_id in new.keys() & self.starts.keys():

@@ -69,7 +69,8 @@ def test_a_starter_wordnet_and_its_extension_load_in_wn(corpora, lexicographer):
         with loaded_by_wn(*documents) as wn:
             dog, tame = wn.synset("omw-arb-00002000-n"), wn.synset("omw-arb-00004000-a")
             assert (dog.get_related("attribute"), tame.get_related("attribute")) == ([tame], [dog])
-            assert {lexicon.license for lexicon in wn.lexicons()} == {"CC BY 3.0"}
+            licences = {lexicon.license for lexicon in wn.lexicons()}
+            assert licences == {"https://creativecommons.org/licenses/by/3.0/"}
 
 
 def test_with_the_inherited_relations_the_file_stands_alone(arabic, lexicographer):

@@ -328,3 +328,12 @@ def test_a_padded_id_is_written_as_wn_will_look_for_it(lexicographer):
     judge(lexicographer, zoo(), CAT)
     with loaded_by_wn(exported()) as wn:
         assert [child.id for child in wn.synset("animal").hyponyms()] == ["dog", " cat "]
+
+
+def test_an_extension_is_not_merged_twice_after_the_whole_is_imported():
+    of_words = re.sub(r'<Synset id="goat".*?</ExternalSynset>', "", EXTENSION, flags=re.S)
+    bring(LMF, of_words.replace('"goat"', '"poodle"'))
+    first = exported()
+    bring(first)
+    assert zoo().release.extensions
+    assert (exported(), first.count(b"Ziege"), first.count(b"<SenseRelation")) == (first, 1, 1)

@@ -19,6 +19,7 @@ from lexreview.jobs import control, running
 from lexreview.jobs.context import JobContext
 from lexreview.jobs.models import Job
 from lexreview.pages.files import exports as pages
+from lexreview.wordnets import originals
 from tests.factories import judge
 from tests.files.support import CAT, POODLE, bring, command, work_off, zoo
 from tests.formats.samples import LMF
@@ -176,3 +177,24 @@ def test_the_command_overwrites_an_export_and_nothing_else(wordnet, tmp_path, na
     path.write_text("")
     for _ in range(2):
         assert "relations added" in command("export_lmf", "zoo", "-o", path)
+
+
+def test_an_export_kept_by_the_first_release_still_opens(wordnet, browser, api):
+    kept = originals.store("exports", LMF.encode())
+    addition = {"edge": CAT, "contributor": "", "date": "", "source": "LexReview", "note": ""}
+    report = {
+        "format": 1,
+        "added": [addition],
+        "left_out": [addition | {"cause": "not_in_file"}],
+        "checks": [{"code": "cycles", "faults": []}],
+        "source_findings": {},
+    }
+    export = Export.objects.create(
+        **{"wordnet": wordnet, "release": wordnet.release, "kind": "whole", "report": report},
+        **{"with_names": True, "with_inherited": False, "added_count": 1, "left_out_count": 1},
+        **{"file_name": "zoo.xml", "size": 1, **kept._asdict()},
+    )
+    assert all(text in preview(browser, export) for text in ("Katze", "in an extension"))
+    listed = api.get(f"/api/v1/exports/{export.pk}/").json()
+    assert (listed["wn_refuses"], listed["download_for_wn"]) == ([], None)
+    assert api.get(listed["download"]).getvalue() == LMF.encode()
