@@ -12,10 +12,12 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import httpx
 
+from benchmarks.load import bulk_work
 from benchmarks.load.label_studio import label_studio_desk
 from benchmarks.load.reviewers import LexReviewDesk, Team, cycle_ms
 from benchmarks.load.sites import ADMIN, TEAM, Size, filled_site, log_in, run, start_settled
@@ -24,10 +26,9 @@ from tests.running_site import Site
 
 USUAL = Size(candidates=50_000)
 LARGE = Size(candidates=500_000, verdicts=100_000)
+FOR_BULK = Size(candidates=150_000)
 CYCLES = 200
 TEAM_SECONDS = 30
-SETTLING_SECONDS = 10
-"""The web server loads a wordnet's graph and names after an import."""
 RIVALS = "origin=model&relation=parent&min=0"
 
 Figures = dict[str, Any]
@@ -85,7 +86,17 @@ def _import_wordnet(site: Site) -> None:
     file = site.folder / "further.xml"
     file.write_bytes(re.sub(rb'<Lexicon id="[^"]+"', b'<Lexicon id="further"', text, count=1))
     run(site, "import_wordnet", file)
-    time.sleep(SETTLING_SECONDS)
+    time.sleep(bulk_work.SETTLING_SECONDS)
+
+
+def bulk(database: str) -> Figures:
+    with serving(FOR_BULK, database) as site:
+        desks, admin = [LexReviewDesk(log_in(site, name)) for name in TEAM], log_in(site, ADMIN)
+        admin.timeout = httpx.Timeout(None)
+        return {
+            work.__name__: Team(desks).work_during(partial(work, site, admin))
+            for work in bulk_work.IN_ORDER
+        }
 
 
 PARTS = {
@@ -94,6 +105,8 @@ PARTS = {
     "growth-postgres": lambda: growth("postgres"),
     "team-sqlite": lambda: team("sqlite"),
     "team-postgres": lambda: team("postgres"),
+    "bulk-sqlite": lambda: bulk("sqlite"),
+    "bulk-postgres": lambda: bulk("postgres"),
 }
 
 
@@ -108,6 +121,8 @@ def _headlines(results: dict[str, Figures]) -> Figures:
             figures[f"{load}_p95_ms"] = max(each[load]["p95_ms"] for each in teams)
         for count in ("errors", "double_holds"):
             figures[count] = sum(load[count] for each in teams for load in each.values())
+    if loads := [load for part in results if "bulk" in part for load in results[part].values()]:
+        figures["longest_wait_ms"] = max(load["max_ms"] for load in loads)
     return figures
 
 

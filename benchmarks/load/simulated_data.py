@@ -22,10 +22,9 @@ from lexreview.accounts.models import User
 from lexreview.accounts.people import create_user
 from lexreview.bulk import insert_rows
 from lexreview.review.choices import Answer, Origin, Outcome, Status
-from lexreview.review.ends import describe_end
 from lexreview.review.known import known_relations
 from lexreview.review.locking import live_batch
-from lexreview.review.models import Batch, Candidate, Decision, Verdict, candidate_key
+from lexreview.review.models import Action, Batch, Candidate, Decision, Verdict, candidate_key
 from lexreview.wordnets.access import find_wordnet, set_role
 from lexreview.wordnets.models import Relation, Role, SearchKey, Synset, Wordnet
 from lexreview.wordnets.synsets import synsets_of
@@ -92,8 +91,9 @@ def _new_edges(
 
 
 def _insert(model: type[Model], rows: Iterable[dict[str, Any]]) -> None:
-    rows = list(rows)
-    if rows:
+    fields = (field for field in model._meta.fields if not (field.primary_key or field.null))
+    defaults = {field.attname: field.get_default() for field in fields}
+    if rows := [defaults | row for row in rows]:
         insert_rows(model, list(rows[0]), (tuple(row.values()) for row in rows))
 
 
@@ -123,24 +123,29 @@ def _add_candidates(batch: Batch, edges: list[Edge], status: Status) -> None:
 def _add_verdicts(
     wordnet: Wordnet, edges: list[Edge], team: list[User], synsets: dict[str, Synset]
 ) -> None:
-    verdicts, decisions, now = [], [], timezone.now()
+    verdicts, actions, decisions, now = [], [], [], timezone.now()
     for number, edge in enumerate(edges):
         proposed, is_accepted = _proposed(wordnet, edge, draw.random()), draw.random() < 0.75
         age = timedelta(days=DAYS * (1 - number / len(edges)))
         moment = connection.ops.adapt_datetimefield_value(now - age)
+        ends = synsets[edge[0]], synsets[edge[2]]
         given = {
             "user_id": draw.choice(team).pk,
             "answer": (Answer.ACCEPT if is_accepted else Answer.REJECT).value,
             "action": uuid.uuid4().hex,
-            "ends": json.dumps([describe_end(synsets[end]) for end in edge[::2]]),
+            "ends": json.dumps([{"ili": end.ili, "lemmas": end.lemmas} for end in ends]),
             "is_sampled": draw.random() < 0.05,
             "seconds": round(draw.uniform(1, 30), 1),
             "created_at": moment,
         }
-        verdicts.append(proposed | given | {"reason": "", "note": "", "is_final": False})
+        verdicts.append(proposed | given)
+        person = {"wordnet_id": wordnet.pk, "user_id": given["user_id"]}
+        actions.append(person | {"key": given["action"], "created_at": moment})
         outcome = Outcome.ACCEPTED if is_accepted else Outcome.REJECTED
-        decided = {"outcome": outcome.value, "decided_at": moment, "revision": 0}
-        decisions.append(proposed | decided | {"reason": "", "cause": "", "evidence": "{}"})
+        decided = {"outcome": outcome.value, "decided_at": moment, "evidence": "{}"}
+        place = {"release_id": wordnet.release_id, "verdict_key": proposed["key"]}
+        decisions.append(proposed | decided | place)
+    _insert(Action, actions)
     _insert(Verdict, verdicts)
     _insert(Decision, decisions)
 

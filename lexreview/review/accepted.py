@@ -63,7 +63,7 @@ def _accepted_among(decisions: QuerySet[Decision]) -> dict[str, Accepted]:
             given[row.key].append(row)
         for each in part:
             # None is left if it was undone just now, which the caller takes in.
-            if counted := list(filter(each.counts, given[each.verdict_key])):
+            if counted := [row for row in given[each.verdict_key] if row.pk > each.counts_after]:
                 run = next((row.run_number for row in counted if row.run_number), each.run_number)
                 users, at = [row.user for row in counted], counted[-1].created_at
                 found[each.verdict_key] = Accepted(

@@ -6,7 +6,6 @@ current then only takes in what was done meanwhile.
 
 import uuid
 from collections import defaultdict
-from collections.abc import Sequence
 from copy import copy
 
 from django.db import transaction
@@ -27,7 +26,7 @@ from lexreview.review.tracing import Place, Tracer
 from lexreview.wordnets.graphs import base_graph
 from lexreview.wordnets.models import Release, Wordnet
 from lexreview.wordnets.succession import Succession
-from ntnmodel.records import Proposal
+from ntnmodel.records import Evidence, Proposal
 from ntnmodel.relations import canonical
 
 
@@ -136,7 +135,7 @@ class Handover:
         decision.lost = place.lost[::-1] if place.lost and is_turned else place.lost
         if decision.lost and decision.outcome != Outcome.OPEN:
             _hold(decision)
-        decision.pk, decision.release_id = None, self.after.current_release_id  # type: ignore[assignment]
+        decision.pk, decision.release_id = None, self.after.current_release_id
         decision.source, decision.type, decision.target = edge
         decision.evidence = self._followed_evidence(decision.evidence)
         if decision.lost and not self._may_be_ruled_on(decision):
@@ -192,7 +191,7 @@ class Handover:
             Proposal(
                 self.after.key,
                 canonical(new_source, kind, new_target),
-                origin,  # type: ignore[arg-type]
+                origin,
                 confidence,
                 self._followed_evidence(evidence),
             )
@@ -202,9 +201,8 @@ class Handover:
         floor = batch.floor if batch.is_scored else None
         self.batch = stage_batch(self.after, proposals, run_number=batch.run_number, floor=floor)
 
-    def _followed_evidence(self, evidence: dict[str, object]) -> dict[str, object]:
-        similar = evidence.get("neighbours")
-        if not isinstance(similar, Sequence):
+    def _followed_evidence(self, evidence: Evidence) -> Evidence:
+        if not (similar := evidence.get("neighbours")):
             return evidence
         return evidence | {"neighbours": list(filter(None, map(self.succession.now, similar)))}
 

@@ -235,9 +235,13 @@ class Decision(Proposed):
             models.Index(fields=["release", "target"]),
         ]
 
+    @property
+    def counts_after(self) -> int:
+        return max(self.void_until, self.lost_after)
+
     def counts(self, verdict: Verdict) -> bool:
         """Whether the verdict was given on the concepts that these ids now name."""
-        return verdict.pk > max(self.void_until, self.lost_after)
+        return verdict.pk > self.counts_after
 
 
 class Mark(models.Model):

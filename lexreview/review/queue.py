@@ -14,7 +14,7 @@ from lexreview.accounts.models import User
 from lexreview.prepared import prepared
 from lexreview.review.actions import note_action, was_carried_out
 from lexreview.review.by_key import candidates_with, decisions_on, verdicts_on
-from lexreview.review.choices import Answer, MarkKind, Origin, Outcome, Status
+from lexreview.review.choices import Answer, MarkKind, Origin, Status
 from lexreview.review.entries import check_note
 from lexreview.review.filters import (
     EVERYTHING,

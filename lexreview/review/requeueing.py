@@ -17,7 +17,9 @@ def requeue(wordnet: Wordnet, decisions: Sequence[Decision]) -> None:
     if not wanted:
         return
     if not (batch := live_batch(wordnet)):
-        batch = wordnet.batches.create(release_id=wordnet.release_id, revision=wordnet.revision)
+        batch = wordnet.batches.create(
+            release_id=wordnet.current_release_id, revision=wordnet.revision
+        )
         make_live(batch)
     add_missing(wordnet, batch, wanted)
 

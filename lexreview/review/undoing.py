@@ -14,7 +14,7 @@ from lexreview.review.known import known_relations
 from lexreview.review.landing import MOST_AT_ONCE, Staging, land_at_once
 from lexreview.review.locking import as_it_is_now, locked
 from lexreview.review.marks import withdraw_mark
-from lexreview.review.models import Action, Mark, Verdict, VerdictQuerySet
+from lexreview.review.models import Action, Mark, Skip, Verdict, VerdictQuerySet
 from lexreview.review.visibility import could_know_others
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Role, Wordnet
@@ -43,7 +43,7 @@ def undo_action(user: User, wordnet: Wordnet, action: uuid.UUID) -> Undone:
         withdraw_mark(user, mark)
     wordnet.skips.filter(user=user, action=action).delete()
 
-    parts = [*first, *marks, *skips]
+    parts: list[Verdict | Mark | Skip] = [*first, *marks, *skips]
     if not parts:
         return Undone(0, "", "")
     cards = [
