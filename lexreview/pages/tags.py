@@ -121,5 +121,9 @@ def worded(name: Name) -> SafeString:
 
 @register.filter
 def named(name: Name) -> SafeString:
-    """As `worded`, linked to the synset's page."""
+    """As `worded`, linked to the synset's page if it still has one."""
+    if name.is_former:
+        return format_html(
+            '{} <small class="muted">{}</small>', lemma(name), gettext("(as it was)")
+        )
     return format_html('<a class="name" href="{}">{}</a>', synset_url(name), worded(name))

@@ -19,6 +19,12 @@ class Name:
     lemma: str
     english: str
     """The reference's word for the concept, if it has one."""
+    is_former: bool = False
+    """A release lost the synset, so the key names nothing now, or another concept."""
+
+
+def former_name(wordnet: Wordnet, key: str, lemmas: Sequence[str]) -> Name:
+    return Name(wordnet, key, next(iter(lemmas), key), "", is_former=True)
 
 
 def names_of(wordnet: Wordnet, keys: Iterable[str]) -> dict[str, Name]:

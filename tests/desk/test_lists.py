@@ -87,9 +87,10 @@ def test_a_verdict_is_changed_and_undone_from_the_history(site, arabic, lexicogr
     [form] = page(site, link).xpath("//form[contains(@class, 'change')]")
     site.post(form.action, dict(form.form_values()) | {"answer": "reject", "reason": "wrong_type"})
     assert outcome(DOOR) == "rejected"
-    [undo] = page(site, "/history/").xpath("//tbody//form[button]")
-    site.post(undo.action, dict(undo.form_values()))
-    assert outcome(DOOR) == "open"
+    for before in ("accepted", "open"):
+        [undo] = page(site, "/history/").xpath("//tbody//form[button]")
+        site.post(undo.action, dict(undo.form_values()))
+        assert outcome(DOOR) == before
 
 
 def test_pages_keep_a_first_opinion_from_the_second_reviewer(site, arabic, colleague):

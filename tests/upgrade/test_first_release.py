@@ -134,7 +134,7 @@ def check_pages(client):
         elif page["Content-Type"].startswith("text/html"):
             links = html.fromstring(page.content).xpath("//a[starts-with(@href, '/')]/@href")
             waiting += ((link, address) for link in links)
-    assert [link for link in broken if not link.startswith("/audit/")] == []
+    assert broken == []
     reached = {name.partition(":")[2] for name, *_ in seen}
     assert reached >= {"review", "history", "adjudicate", "audit", "run", "release", "export"}
     client.logout()

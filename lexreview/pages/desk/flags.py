@@ -12,17 +12,23 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from lexreview.errors import Refusal
 from lexreview.pages.access import Request, wordnet_for
 from lexreview.pages.desk.forms import FlagForm, cleaned
-from lexreview.pages.desk.rows import go_back, named_marks, page_of
+from lexreview.pages.desk.marks import mark_section
+from lexreview.pages.desk.rows import end_names, go_back, page_of, seen_id
+from lexreview.pages.desk.sections import section_of
 from lexreview.pages.files.downloads import sheet_response
 from lexreview.pages.relation_words import relation_label
 from lexreview.review.choices import FlagKind
-from lexreview.review.flags import close_flag, flag_relation, flag_synset
+from lexreview.review.flags import close_flag, flag_relation, flag_synset, reopen_flag
 from lexreview.review.known import known_relations
+from lexreview.review.marks import visible_marks
 from lexreview.review.models import Flag
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.names import Name, names_in_order, names_of
 
-_HEADER = ("flag", "synset", "lemma", "relation", "target", "target_lemma", "note", "by", "date")
+_HEADER = (
+    *("flag", "synset", "lemma", "relation", "target", "target_lemma"),
+    *("note", "by", "date", "state"),
+)
 _MOST_SYNSETS = 2
 
 
@@ -30,10 +36,14 @@ _MOST_SYNSETS = 2
 def flags(request: Request, key: str) -> HttpResponse:
     wordnet = wordnet_for(request, key)
     page = page_of(request, _open_flags(wordnet))
+    dealt_with = wordnet.flags.exclude(closed_at=None).select_related("user").order_by("-pk")
+    closed = section_of(request, "closed", dealt_with)
+    closed.rows = _named(wordnet, closed.page)
     context = {
         "page": page,
         "flags": _named(wordnet, page),
-        "marks": named_marks(wordnet.marks.all()),
+        "closed": closed,
+        "marks": mark_section(request, visible_marks(request.user, wordnet)),
     }
     return render(request, "desk/flags.html", context | {"wordnet": wordnet})
 
@@ -43,8 +53,16 @@ def download(request: Request, key: str, extension: str) -> FileResponse:
     wordnet = wordnet_for(request, key)
     rows = [
         (
-            *(flag.kind, flag.synset, synset.lemma, flag.type, flag.target, target.lemma),
+            *(
+                flag.kind,
+                flag.synset,
+                synset.lemma,
+                flag.type,
+                flag.target,
+                target.lemma if target else "",
+            ),
             *(flag.note, flag.user.username, flag.created_at.date().isoformat()),
+            "held" if flag.lost else "open",
         )
         for flag, synset, target in _named(wordnet, _open_flags(wordnet))
     ]
@@ -63,17 +81,23 @@ def new_flag(request: Request, key: str) -> HttpResponse:
         kind, synset, relation, target = map(str, json.loads(given["subject"]))
     except (ValueError, TypeError) as error:
         raise Refusal(_("Choose what to flag.")) from error
+    release = seen_id(request, "release")
     if kind == FlagKind.WRONG_RELATION:
-        flag_relation(request.user, wordnet, (synset, relation, target), given["note"])
+        flag_relation(request.user, wordnet, (synset, relation, target), given["note"], release)
     else:
-        flag_synset(request.user, wordnet, synset, kind, given["note"])
+        flag_synset(request.user, wordnet, synset, kind, given["note"], release)
     return render(request, "desk/flag_form.html", {"wordnet": wordnet, "is_saved": True})
 
 
 @require_POST
 def close(request: Request, key: str, pk: int) -> HttpResponse:
-    close_flag(request.user, get_object_or_404(wordnet_for(request, key).flags, pk=pk))
-    messages.success(request, _("The flag is closed."))
+    flag = get_object_or_404(wordnet_for(request, key).flags, pk=pk)
+    if "undo" in request.POST:
+        reopen_flag(request.user, flag)
+        messages.success(request, _("The flag is open again."))
+    else:
+        close_flag(request.user, flag)
+        messages.success(request, _("The flag is closed. It can be reopened below."))
     return go_back(request)
 
 
@@ -81,9 +105,12 @@ def _open_flags(wordnet: Wordnet) -> Any:
     return wordnet.flags.filter(closed_at=None).select_related("user").order_by("-pk")
 
 
-def _named(wordnet: Wordnet, listed: Any) -> list[tuple[Flag, Name, Name]]:
-    names = names_of(wordnet, (end for flag in listed for end in (flag.synset, flag.target)))
-    return [(flag, names[flag.synset], names[flag.target]) for flag in listed]
+def _named(wordnet: Wordnet, listed: Any) -> list[tuple[Flag, Name, Name | None]]:
+    places = [([f.synset, f.target] if f.type else [f.synset], f.lost) for f in listed]
+    return [
+        (flag, synset, next(iter(target), None))
+        for flag, (synset, *target) in zip(listed, end_names(wordnet, places), strict=True)
+    ]
 
 
 def _subjects(wordnet: Wordnet, name: Name) -> list[tuple[str, str]]:

@@ -109,11 +109,15 @@ class VerdictForm(ActionForm):
         return self.cleaned_data
 
 
-class ChangeForm(VerdictForm):
+class SeenVerdictForm(VerdictForm):
+    seen_verdict = forms.IntegerField(required=False, min_value=0)
+    note = forms.CharField(required=False)
+
+
+class ChangeForm(SeenVerdictForm):
     source = forms.CharField()
     type = forms.CharField()
     target = forms.CharField()
-    note = forms.CharField(required=False)
 
 
 class BulkForm(VerdictForm):

@@ -1,11 +1,12 @@
 """One's own verdicts: listing, undoing and changing them."""
 
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass
 
 from django.contrib import messages
-from django.db.models import Count, Max
+from django.db.models import Count, Exists, Max, OuterRef
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -15,41 +16,101 @@ from django.views.decorators.http import require_GET, require_POST
 from lexreview.pages.access import Request, wordnet_for
 from lexreview.pages.desk.card import view_card
 from lexreview.pages.desk.forms import ChangeForm, UndoForm, cleaned
-from lexreview.pages.desk.rows import action_fields, go_back, named_marks, named_rows, page_of
+from lexreview.pages.desk.marks import mark_section
+from lexreview.pages.desk.rows import Row, action_fields, go_back, named_rows, page_of
 from lexreview.review.actions import verdicts_of_action
-from lexreview.review.by_key import decisions_of
+from lexreview.review.by_key import decisions_of, verdicts_on
 from lexreview.review.choices import Reason
 from lexreview.review.entries import Entry
 from lexreview.review.locking import live_batch
-from lexreview.review.models import Candidate, Mark, Verdict, is_retracted
+from lexreview.review.models import (
+    Action,
+    Candidate,
+    Mark,
+    Verdict,
+    VerdictQuerySet,
+    is_replaced,
+    is_retracted,
+)
+from lexreview.review.tally import standing_among
 from lexreview.review.undoing import undo_action, undo_verdicts
 from lexreview.review.verdicts import record_verdict
 from lexreview.review.visibility import visible_verdicts
 from lexreview.wordnets.access import visible_wordnets
+from lexreview.wordnets.models import Wordnet
+
+
+@dataclass(frozen=True)
+class Line:
+    """An action, or one verdict of it."""
+
+    row: Row
+    """Its last verdict that stands, or else its last."""
+    size: int
+    standing: int
+    changed: int
+
+    @property
+    def undone(self) -> int:
+        return self.size - self.standing - self.changed
+
+    @property
+    def others(self) -> int:
+        return (self.standing or self.size) - 1
 
 
 @require_GET
 @never_cache
 def history(request: Request) -> HttpResponse:
     """A line for each action or, with `?action=`, for each verdict of one."""
-    wordnets = {w.pk: w for w in visible_wordnets(request.user).select_related("reference")}
+    wordnets = list(visible_wordnets(request.user).select_related("reference"))
     own = Verdict.objects.given().filter(user=request.user, wordnet__in=wordnets)
     opened = None
     with suppress(ValueError):
         opened = uuid.UUID(request.GET.get("action", ""))
-    own = own.filter(action=opened) if opened else own
-    groups = own.values("pk" if opened else "action").annotate(
-        last=Max("pk"), size=Count("pk"), undone=Count("pk", filter=is_retracted())
-    )
-    page = page_of(request, groups.order_by("-last"))
-    verdicts = Verdict.objects.in_bulk([group["last"] for group in page])
-    lines: list[dict[str, Any]] = []
-    for group in page:
-        verdict = verdicts[group["last"]]
-        lines.append(group | {"row": named_rows(wordnets[verdict.wordnet_id], [verdict])[0]})
-    marks = named_marks(Mark.objects.filter(user=request.user, wordnet__in=wordnets))
-    context = {"page": page, "lines": lines, "opened": opened, "marks": marks}
+    if opened:
+        listed = own.filter(action=opened).values_list("pk", flat=True)
+    else:
+        has_verdicts = Exists(own.filter(action=OuterRef("key")))
+        listed = Action.objects.filter(has_verdicts, user=request.user).values_list(
+            "key", flat=True
+        )
+    page = page_of(request, listed.order_by("-pk"))
+    context = {
+        "page": page,
+        "lines": _lines(wordnets, own, "pk" if opened else "action", list(page)),
+        "opened": opened,
+        "marks": mark_section(
+            request, Mark.objects.filter(user=request.user, wordnet__in=wordnets)
+        ),
+    }
     return render(request, "desk/history.html", context)
+
+
+def _lines(
+    wordnets: Iterable[Wordnet], own: VerdictQuerySet, by: str, wanted: list[object]
+) -> list[Line]:
+    stands = ~is_retracted() & ~is_replaced()
+    groups = (
+        own.filter(**{f"{by}__in": wanted})
+        .values(by)
+        .annotate(
+            last=Max("pk"),
+            last_standing=Max("pk", filter=stands),
+            size=Count("pk"),
+            standing=Count("pk", filter=stands),
+            changed=Count("pk", filter=is_replaced()),
+        )
+    )
+    shown = {group["last_standing"] or group["last"]: group for group in groups}
+    verdicts = list(Verdict.objects.filter(pk__in=shown))
+    lines = {}
+    for wordnet in wordnets:
+        here = [verdict for verdict in verdicts if verdict.wordnet_id == wordnet.pk]
+        for row in named_rows(wordnet, here) if here else ():
+            group = shown[row.item.pk]
+            lines[group[by]] = Line(row, group["size"], group["standing"], group["changed"])
+    return [lines[each] for each in wanted]
 
 
 @require_GET
@@ -58,17 +119,26 @@ def candidate(request: Request, key: str, candidate: str) -> HttpResponse:
     wordnet = wordnet_for(request, key)
     decision = decisions_of(wordnet).filter(key=candidate).first()
     queued = Candidate.objects.filter(batch=live_batch(wordnet), key=candidate).first()
+    if not (decision or queued):  # An address from before its synsets had new ids.
+        decision = decisions_of(wordnet).filter(verdict_key=candidate).first()
     proposed = decision or queued
     if proposed is None:
         raise Http404
-    verdicts = visible_verdicts(request.user, wordnet).filter(key=candidate)
+    [row] = named_rows(wordnet, [proposed])
+    given = verdicts_on([decision])[decision.key] if decision else []
+    visible = visible_verdicts(request.user, wordnet).filter(pk__in=[v.pk for v in given]).given()
+    own = [
+        v for v in standing_among(given) if v.user_id == request.user.pk and v.decision.counts(v)
+    ]
+    is_gone = decision and (decision.is_displaced or row.source.is_former or row.target.is_former)
     context = action_fields(wordnet) | {
-        "row": named_rows(wordnet, [proposed])[0],
-        "card": view_card(wordnet, [proposed]),
+        "row": row,
+        "card": None if is_gone else view_card(wordnet, [proposed]),
         "decision": decision,
         "queued": queued,
-        "verdicts": named_rows(wordnet, verdicts.select_related("user").order_by("-pk")),
-        "own": verdicts.standing().filter(user=request.user).first(),
+        "verdicts": named_rows(wordnet, visible.select_related("user").order_by("-pk")),
+        "own": max(own, key=lambda verdict: (verdict.is_final, verdict.pk), default=None),
+        "seen_verdict": given[-1].pk if given else 0,
         "reasons": Reason.choices,
     }
     return render(request, "desk/candidate.html", context)
@@ -77,15 +147,17 @@ def candidate(request: Request, key: str, candidate: str) -> HttpResponse:
 @require_POST
 def judge(request: Request, key: str) -> HttpResponse:
     wordnet, given = wordnet_for(request, key), cleaned(ChangeForm(request.POST))
-    edge = given["source"], given["type"], given["target"]
-    entry = Entry(edge, given["answer"], given["reason"], given["note"])
+    # What the form does not send stays as it is.
+    reason = given["reason"] if "reason" in request.POST else None
+    note = given["note"].replace("\r\n", "\n") if "note" in request.POST else None
     record_verdict(
         request.user,
         wordnet,
-        entry,
+        Entry((given["source"], given["type"], given["target"]), given["answer"], reason, note),
         action=given["action"],
         replace=True,
         seen_release=given["release"],
+        seen_verdict=given["seen_verdict"],
     )
     messages.success(request, _("Saved."))
     return go_back(request)
@@ -99,5 +171,8 @@ def undo(request: Request, key: str) -> HttpResponse:
         count = undo_verdicts(request.user, wordnet, one)
     else:
         count = undo_action(request.user, wordnet, given["action"]).count
-    messages.success(request, _("Undone: %(count)d.") % {"count": count})
+    if count:
+        messages.success(request, _("Undone: %(count)d.") % {"count": count})
+    else:
+        messages.warning(request, _("Nothing was undone: it had been undone or changed meanwhile."))
     return go_back(request)

@@ -1,23 +1,29 @@
-"""Candidates, verdicts and marks with the names of their synsets, for lists."""
+"""Candidates, decisions and verdicts with the names of their synsets, for lists."""
 
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from django.core.paginator import Page, Paginator
-from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 
+from lexreview.errors import Refusal
 from lexreview.pages.access import Request
-from lexreview.review.models import Mark, Proposed
+from lexreview.pages.sent import page_address, seen_in
+from lexreview.review.by_key import placed
+from lexreview.review.choices import Cause
+from lexreview.review.models import Decision, Proposed, Verdict
+from lexreview.review.tracing import Lost
 from lexreview.wordnets.models import Wordnet
-from lexreview.wordnets.names import Name, names_of
+from lexreview.wordnets.names import Name, former_name, names_of
+from lexreview.wordnets.synsets import parts_of_speech
+from ntnmodel.relations import Edge
 
 PAGE_SIZE = 50
-MARKS_SHOWN = 200
+_LARGEST_ID = 2**63 - 1
 
 
 @dataclass(frozen=True)
@@ -26,20 +32,47 @@ class Row:
     source: Name
     type: str
     target: Name
+    key: str
+    """Of its candidate, in the current release."""
 
 
 def named_rows(wordnet: Wordnet, items: Iterable[Proposed]) -> list[Row]:
+    """With today's ids. A synset that could not be followed is named as it was."""
     items = list(items)
-    names = names_of(wordnet, (end for item in items for end in (item.source, item.target)))
-    return [Row(item, names[item.source], item.type, names[item.target]) for item in items]
-
-
-def named_marks(marks: QuerySet[Mark]) -> list[tuple[Mark, Name]]:
-    """The latest of `marks` that still stand. Each synset's own page has the rest."""
-    standing = marks.filter(withdrawn_at=None).select_related("user", "wordnet__reference")
+    placed(item for item in items if isinstance(item, Verdict))
+    now = [item.decision if isinstance(item, Verdict) else item for item in items]
+    in_doubt = [each for each in now if isinstance(each, Decision) and each.lost]
+    ends = [end for each in in_doubt for end in each.edge[::2]]
+    present = set(parts_of_speech(wordnet, ends)) if ends else set()
+    shown = [_as_shown(item, present) for item in items]
+    names = end_names(wordnet, [(edge[::2], lost) for edge, lost in shown])
     return [
-        (mark, names_of(mark.wordnet, [mark.synset])[mark.synset])
-        for mark in standing.order_by("-pk")[:MARKS_SHOWN]
+        Row(item, source, item.type, target, current.key)
+        for item, current, (source, target) in zip(items, now, names, strict=True)
+    ]
+
+
+def _as_shown(item: Proposed, present: set[str]) -> tuple[Edge, Lost]:
+    if isinstance(item, Verdict):
+        decision, given = item.decision, item.retracts_id or item.pk
+        if given <= decision.void_until or (decision.cause == Cause.GONE and not decision.lost):
+            return item.edge, item.ends
+        return decision.edge, decision.lost if given <= decision.lost_after else None
+    # While its ids are there and its own, a decision is about what they name now.
+    if isinstance(item, Decision) and (item.is_displaced or not present >= {*item.edge[::2]}):
+        return item.edge, item.lost
+    return item.edge, None
+
+
+def end_names(wordnet: Wordnet, places: Sequence[tuple[Sequence[str], Lost]]) -> list[list[Name]]:
+    """For each place's ids: the name now or, where the synset was lost, as it was."""
+    names = names_of(wordnet, (key for ids, _lost in places for key in ids))
+    return [
+        [
+            former_name(wordnet, key, was["lemmas"]) if was else names[key]
+            for key, was in zip(ids, lost or [None] * len(ids), strict=True)
+        ]
+        for ids, lost in places
     ]
 
 
@@ -52,9 +85,14 @@ def action_fields(wordnet: Wordnet) -> dict[str, Any]:
     return {"wordnet": wordnet, "action": uuid.uuid4()}
 
 
+def seen_id(request: Request, name: str) -> int | None:
+    """The release or last verdict that the form's page showed. A script need not say."""
+    seen = (seen_in(request) or {}).get(name)
+    if seen is not None and not (isinstance(seen, int) and 0 <= seen <= _LARGEST_ID):
+        raise Refusal(_("The form's hidden fields are damaged. Open its page again."))
+    return seen
+
+
 def go_back(request: Request) -> HttpResponse:
     """To the page that the form was on."""
-    address = request.headers.get("Referer", "")
-    return redirect(
-        address if url_has_allowed_host_and_scheme(address, request.get_host()) else "/"
-    )
+    return redirect(page_address(request))

@@ -19,5 +19,5 @@ class Section:
 
 
 def section_of(request: Request, name: str, items: Any, title: str = "") -> Section:
-    number = request.GET.get("page") if request.GET.get("list") == name else 1
+    number = request.GET.get("part") if request.GET.get("list") == name else 1
     return Section(name, Paginator(items, PAGE_SIZE).get_page(number), title)

@@ -13,12 +13,12 @@ from lexreview.pages.access import Request, wordnet_for, wordnet_to_read
 from lexreview.pages.desk.card import parents_of
 from lexreview.pages.desk.diagram import draw
 from lexreview.pages.desk.forms import MarkForm, RelationForm, cleaned
+from lexreview.pages.desk.marks import mark_section
 from lexreview.pages.desk.profiles import profiles_of
 from lexreview.pages.desk.relations import relation_sections, word_relation_sections
-from lexreview.pages.desk.rows import action_fields, go_back, named_marks, named_rows
+from lexreview.pages.desk.rows import action_fields, go_back, named_rows, seen_id
 from lexreview.pages.desk.sections import section_of
 from lexreview.pages.relation_words import OFFERED_TYPES
-from lexreview.pages.sent import seen_in
 from lexreview.review.by_key import decisions_of
 from lexreview.review.choices import Answer, MarkKind, Status
 from lexreview.review.entries import Entry
@@ -60,13 +60,15 @@ def _review_context(request: Request, wordnet: Wordnet, key: str) -> dict[str, A
     verdicts = visible_verdicts(request.user, wordnet).filter(
         key__among=_verdict_keys(wordnet, key)
     )
-    history = section_of(request, "history", verdicts.select_related("user").order_by("-pk"))
+    history = section_of(
+        request, "history", verdicts.given().select_related("user").order_by("-pk")
+    )
     history.rows = named_rows(wordnet, history.page)
-    marks = named_marks(visible_marks(request.user, wordnet).filter(synset=key, lost__isnull=True))
+    marks = visible_marks(request.user, wordnet).filter(synset=key, lost__isnull=True)
     return {
         "candidates": candidates,
         "history": history,
-        "marks": marks,
+        "marks": mark_section(request, marks),
         "marked": standing_marks(wordnet)
         .filter(synset=key, user=request.user)
         .values_list("kind", flat=True),
@@ -116,7 +118,7 @@ def add_relation(request: Request, key: str) -> HttpResponse:
 @require_POST
 def mark(request: Request, key: str) -> HttpResponse:
     wordnet, given = wordnet_for(request, key), cleaned(MarkForm(request.POST))
-    release = (seen_in(request) or {}).get("release")
+    release = seen_id(request, "release")
     mark_synset(
         request.user, wordnet, MarkKind(given["kind"]), given["synset"], seen_release=release
     )

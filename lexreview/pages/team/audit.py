@@ -15,7 +15,7 @@ from lexreview.accounts.models import AuditEvent, User
 from lexreview.pages.access import Request, admin_only
 from lexreview.pages.desk.rows import Row, named_rows, page_of
 from lexreview.review.models import Verdict
-from lexreview.review.trail import VERDICT, TrailSearch, fetch_entries, search_trail
+from lexreview.review.trail import NOBODY, VERDICT, TrailSearch, fetch_entries, search_trail
 from lexreview.review.visibility import visible_verdicts
 
 
@@ -52,7 +52,7 @@ def audit(request: Request) -> HttpResponse:
     found = search_trail(admin, TrailSearch(**form.cleaned_data)) if form.is_valid() else []
     page = page_of(request, found)
     context = {"form": form, "page": page, "lines": _lines(admin, fetch_entries(page))}
-    return render(request, "team/audit.html", context)
+    return render(request, "team/audit.html", context | {"nobody": NOBODY})
 
 
 def _lines(admin: User, entries: Sequence[AuditEvent | Verdict]) -> list[dict[str, Any]]:

@@ -77,6 +77,8 @@ def dashboard(request: Request) -> HttpResponse:
         "by_confidence": _by_confidence(verdicts),
         "by_origin": _by_origin(verdicts),
         "by_run": _by_run(verdicts),
+        "runs": len({verdict.run_number for verdict in verdicts} - {None}),
+        "most_runs": MOST_RUNS,
         "people": _people(verdicts),
     }
     return render(request, "team/dashboard.html", context)
