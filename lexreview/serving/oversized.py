@@ -17,6 +17,7 @@ LINGER_SECONDS = 5
 
 
 class _Parser(HTTPRequestParser):
+    error: object
     is_oversized = False
 
     def received(self, data: bytes) -> int:
