@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from lexreview.jobs.context import JobContext
 from lexreview.jobs.control import create_job, fail
 from lexreview.jobs.models import ACTIVE, Job, Queue, State
+from lexreview.review.misplaced import note_misplaced
 from lexreview.review.models import Batch
 from lexreview.review.releases import Imported
 from lexreview.review.rereading import reread_wordnets, stale_wordnets
@@ -26,6 +27,8 @@ def create_upgrade() -> Job:
 
 
 def upgrade(context: JobContext) -> Imported:
+    for wordnet in stale_wordnets().filter(release__reader=0):
+        note_misplaced(wordnet)
     reread_wordnets(context)
     releases = _stand_ins()
     for release in releases:

@@ -1,10 +1,10 @@
 """A tab file written anew from the WN-LMF that an older reader made of it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 
 from lexreview.formats.records import Lexicon, SynsetRecord, princeton_key
-from lexreview.formats.tab import read_tab
+from lexreview.formats.tab import SORTED_FROM, read_tab
 from lexreview.wordnets.folding import fold
 from lexreview.wordnets.models import Release, Synset
 
@@ -23,9 +23,10 @@ def read_lost_tab(release: Release, converted: Lexicon) -> tuple[Lexicon, list[s
         if gap.definitions or gap.examples or gap.id[_OFFSET] in refused
     }
     lines = [f"# {converted.label}\t{converted.language}"]
-    orders = _form_orders(release)
+    _restore_order_of_forms(release, converted)
+    words = _sorted_words if _was_sorted(converted) else _words
     for synset in converted.synsets:
-        lines += _rows(synset, _words(synset, orders.get(synset.id, [])))
+        lines += _rows(synset, words(synset))
     for gap in converted.gaps:
         lines += _rows(gap, [] if gap.id in unsure else [("lemma", "GAP!")])
     ilis = {princeton_key(s.id[_OFFSET]): s.ili for s in (*converted.synsets, *converted.gaps)}
@@ -42,18 +43,34 @@ def read_lost_tab(release: Release, converted: Lexicon) -> tuple[Lexicon, list[s
     return lexicon, [f"{what} ({count:,})" for what, count in counts.items() if count]
 
 
-def _form_orders(release: Release) -> Mapping[str, list[str]]:
-    """The stored rows kept the file's order of forms, which the WN-LMF did not."""
+def _restore_order_of_forms(release: Release, converted: Lexicon) -> None:
+    """The stored rows kept the file's order, which the WN-LMF did not."""
     rows = Synset.objects.filter(release=release).values_list("key", "roots", "plurals")
-    return {key: roots + plurals for key, roots, plurals in rows if roots or plurals}
+    stored = {key: lists for key, *lists in rows}
+    for synset in converted.synsets:
+        for forms, order in zip(
+            (synset.roots, synset.plurals), stored.get(synset.id, ()), strict=False
+        ):
+            forms.sort(key=[*order, *forms].index)
 
 
-def _words(synset: SynsetRecord, order: list[str]) -> Iterator[tuple[str, str]]:
+def _was_sorted(converted: Lexicon) -> bool:
+    """As NLTK's Arabic file is, whose forms the reader then places by their letters."""
+    telling = [s for s in converted.synsets if len(s.lemmas) > 1 and s.roots + s.plurals]
+    lists = (texts for s in telling for texts in (s.roots, s.plurals))
+    return len(telling) >= SORTED_FROM and all(texts == sorted(texts) for texts in lists)
+
+
+def _sorted_words(synset: SynsetRecord) -> Iterator[tuple[str, str]]:
+    yield from (("lemma", lemma) for lemma in synset.lemmas)
+    yield from ((kind, form) for name, kind in _FORM_ROWS.items() for form in getattr(synset, name))
+
+
+def _words(synset: SynsetRecord) -> Iterator[tuple[str, str]]:
     forms: list[list[tuple[str, str]]] = [[] for _ in synset.lemmas]
-    places = {form: place for place, form in enumerate(order)}
     for name, kind in _FORM_ROWS.items():
         owner = -1
-        for form in sorted(getattr(synset, name), key=lambda form: places.get(form, 0)):
+        for form in getattr(synset, name):
             owner = _likeliest_owner(form, synset.lemmas, after=owner)
             forms[owner].append((kind, form))
     for lemma, own in zip(synset.lemmas, forms, strict=True):

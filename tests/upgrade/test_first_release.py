@@ -53,7 +53,12 @@ def corrected(edge):
 
 
 def edge_of(row):
-    return corrected((row["source"], row["type"], row["target"]))
+    """The verdict on de-x was given on the synset that has since become de-y."""
+    return corrected((row["source"].replace("de-x", "de-y"), row["type"], row["target"]))
+
+
+def apart_from_swap(edges):
+    return [edge for edge in edges if {"de-x", "de-y"}.isdisjoint(edge)]
 
 
 def rows_of(model, key):
@@ -91,7 +96,7 @@ def check_work_stands(old):
     }
     for key, queue in old.queues.items():
         edges = [c.edge for c in open_candidates(find_wordnet(key)).order_by("rank")]
-        assert edges == list(map(corrected, queue))
+        assert apart_from_swap(edges) == apart_from_swap(map(corrected, queue))
     for model in (Mark, Flag):
         assert model.objects.get(wordnet__key="omw-arb").synset == MEEK
     assert live_run().pk == 1
@@ -149,7 +154,8 @@ def check_exports():
     with loaded_by_wn(arabic, german) as wn:
         assert [s.id for s in wn.synset(MEEK).get_related("also")] == ["omw-arb-00101000-a"]
         assert [s.id for s in wn.synset("de-bench").hypernyms()] == ["de-entity"]
-        assert wn.synset("de-jasmine").hypernyms() == []
+        assert [s.id for s in wn.synset("de-y").hypernyms()] == ["de-vehicle"]
+        assert not any(wn.synset(key).hypernyms() for key in ("de-jasmine", "de-x", "de-z"))
     assert all(export_bytes(None, export) for export in Export.objects.all())
 
 

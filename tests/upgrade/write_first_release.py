@@ -29,6 +29,7 @@ django.setup()
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.db import connection
+from lexreview.review.sheet_import import import_sheet
 
 from lexreview.accounts import people, tokens
 from lexreview.exports.exporting import create_export
@@ -38,7 +39,6 @@ from lexreview.review.bulk_verdicts import record_bulk_verdict
 from lexreview.review.entries import Entry
 from lexreview.review.filters import Filters, open_candidates
 from lexreview.review.models import Decision
-from lexreview.review.sheet_import import import_sheet
 from lexreview.review.verdicts import record_verdict, undo_verdict
 from lexreview.training.after_import import start_upload
 from lexreview.training.models import Schedule
@@ -98,7 +98,7 @@ def write_arabic():
     (SOURCES / "arabic.tab").write_text(header + "".join(lines), encoding="utf-8")
 
 
-def write_german(version, without=""):
+def write_german(version, more, without=""):
     """With its own relations and no ILIs. The twins share a lemma, and nothing parts them."""
     rows = [row for row in ROWS if row[4] and row[0] != without]
     entries, synsets, present = [], [], {row[0] for row in rows}
@@ -113,6 +113,13 @@ def write_german(version, without=""):
         links += [("hyponym", row[0]) for row in rows if row[1] == key]
         inside = "".join(f'<SynsetRelation relType="{k}" target="de-{to}"/>' for k, to in links)
         synsets.append(f'<Synset id="de-{key}" ili="" partOfSpeech="n">{inside}</Synset>')
+    for key, words in more.items():
+        synsets.append(f'<Synset id="de-{key}" ili="" partOfSpeech="n"/>')
+        entries += (
+            f'<LexicalEntry id="de-{key}-w{n}"><Lemma writtenForm="{word}" partOfSpeech="n"/>'
+            f'<Sense id="de-{key}-s{n}" synset="de-{key}"/></LexicalEntry>'
+            for n, word in enumerate(words.split())
+        )
     start = f'<Lexicon id="de" label="Small German" version="{version}" {ABOUT}>'
     lines = [HEAD, start, *entries, *synsets, "</Lexicon></LexicalResource>"]
     (SOURCES / f"german-{version}.xml").write_text("\n".join(lines), encoding="utf-8")
@@ -122,8 +129,9 @@ def write_sources():
     SOURCES.mkdir()
     write_english()
     write_arabic()
-    write_german("1")
-    write_german("2", without="fox")
+    # The second release swaps two ids, which 55c4b75 misses, and reuses one, which it sees.
+    write_german("1", {"x": "Kahn Boot Nachen", "y": "Boot Jolle", "z": "Floß"})
+    write_german("2", {"y": "Kahn Boot Nachen", "x": "Boot Jolle", "z": "Anker"}, without="fox")
     (SOURCES / "dialect.xml").write_text(AWN, encoding="utf-8")
     extension = f"""{HEAD}<LexiconExtension id="de-more" label="More" version="1" {ABOUT}>
     <Extends id="de" version="2"/>
@@ -203,7 +211,8 @@ def fill_site():
     tiny = Settings(write_encoder(Path("encoder")), dimension=8, slices=1)
     run = start_run(admin, tiny)
     bring(admin, "wordnet.zip", "arabic.tab", "dialect.xml", "german-1.xml")
-    judge(first, find_wordnet("de"), parent("fox", "animal"))
+    for edge in (parent("fox", "animal"), parent("x", "vehicle"), parent("z", "vehicle")):
+        judge(first, find_wordnet("de"), edge)
     bring(admin, "german-2.xml", "extension.xml")
     carry_out(run.job)
 
