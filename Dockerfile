@@ -1,7 +1,7 @@
 FROM python:3.11-slim
 
-# PyTorch comes with CUDA, for the GPU that compose.yaml reserves. compose.cpu.yaml points this at
-# PyTorch's index of CPU builds, which are several gigabytes smaller.
+# PyTorch comes with CUDA, for the GPU that compose.gpu.yaml reserves. To leave out its several
+# gigabytes, point this at PyTorch's index of CPU builds.
 ARG TORCH_INDEX=""
 
 WORKDIR /src

@@ -1,8 +1,11 @@
-# LexReview on PostgreSQL and Redis, training on an NVIDIA GPU. On a machine without one, add
-# compose.cpu.yaml. docs/deployment.md has the steps.
+# LexReview on PostgreSQL and Redis. To train on a GPU, add compose.gpu.yaml.
+# docs/deployment.md has the steps.
 
 x-lexreview: &lexreview
-  build: .
+  build:
+    context: .
+    args:
+      TORCH_INDEX: ${TORCH_INDEX:-}
   init: true
   restart: unless-stopped
   stop_grace_period: 15s
@@ -34,11 +37,6 @@ services:
   workers:
     <<: *lexreview
     command: [serve, --only, workers]
-    deploy:
-      resources:
-        reservations:
-          devices:
-            - {driver: nvidia, count: 1, capabilities: [gpu]}
   beat:
     <<: *lexreview
     command: [serve, --only, beat]
