@@ -17,7 +17,7 @@ from lexreview.review.known import known_relations
 from lexreview.review.models import Candidate
 from lexreview.review.queue import Card, next_card, skip_candidates
 from lexreview.wordnets.models import Wordnet
-from lexreview.wordnets.synsets import fetch_synsets
+from lexreview.wordnets.synsets import fetch_synsets, own_ids
 from ntnmodel.relations import TYPES
 
 
@@ -71,10 +71,17 @@ class QueueSerializer(InWordnet):
     synset = serializers.CharField(required=False, help_text="Only from this synset.")
 
 
+def _filters(wordnet: Wordnet, asked: dict[str, Any]) -> Filters:
+    written = {name: asked[name] for name in ("branch", "synset") if name in asked}
+    ids = own_ids(wordnet, written.values())
+    return Filters(**asked | {name: ids[key] for name, key in written.items()})
+
+
 class CardSerializer(serializers.Serializer):
     rivals = CandidateSerializer(many=True, help_text="Best first; several only for parents.")
     lead = serializers.CharField(source="lead.key", help_text="The key that brought the card up.")
-    is_sampled = serializers.BooleanField(help_text="It was drawn at random.")
+    is_sampled = serializers.BooleanField(help_text="The lead was drawn at random.")
+    more_rivals = serializers.IntegerField(help_text="Those that the card has no room for.")
     release = serializers.IntegerField(source="wordnet.release_id")
 
 
@@ -92,6 +99,7 @@ class DealSerializer(serializers.Serializer):
 
 class SkipSerializer(InWordnet):
     keys = serializers.ListField(child=serializers.RegexField("^[0-9a-f]{20}$"), max_length=100)
+    action = serializers.UUIDField(required=False, help_text="Sent again, it adds nothing.")
 
 
 class Candidates(Endpoint):
@@ -102,7 +110,7 @@ class Candidates(Endpoint):
         """Open candidates, best first. `min_confidence=0` gives those under the floor too."""
         asked = self.valid(QueueSerializer)
         wordnet = self.wordnet(asked.pop("wordnet"))
-        found = open_candidates(wordnet, Filters(**asked))
+        found = open_candidates(wordnet, _filters(wordnet, asked))
         return self.paged(found, lambda page: _context(wordnet, page))
 
     @extend_schema(request=QueueSerializer, responses=DealSerializer)
@@ -110,7 +118,8 @@ class Candidates(Endpoint):
     def next(self, request: Request) -> Response:
         """Hold a card for ten minutes. Asking again gives the same one until it is answered."""
         asked = self.valid(QueueSerializer)
-        dealt = next_card(self.user, self.wordnet(asked.pop("wordnet")), Filters(**asked))
+        wordnet = self.wordnet(asked.pop("wordnet"))
+        dealt = next_card(self.user, wordnet, _filters(wordnet, asked))
         if not isinstance(dealt, Card):
             return Response(DealSerializer({"card": None, "empty": dealt}).data)
         context = _context(dealt.wordnet, dealt.rivals)
@@ -121,5 +130,6 @@ class Candidates(Endpoint):
     def skip(self, request: Request) -> Response:
         """Put candidates off for twelve hours, for yourself alone."""
         asked = self.valid(SkipSerializer)
-        skip_candidates(self.user, self.wordnet(asked["wordnet"]), asked["keys"])
+        wordnet = self.wordnet(asked["wordnet"])
+        skip_candidates(self.user, wordnet, asked["keys"], asked.get("action"))
         return Response(status=204)

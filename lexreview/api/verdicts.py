@@ -1,5 +1,6 @@
 """Giving, listing and undoing verdicts."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import QuerySet
@@ -23,6 +24,7 @@ from lexreview.review.verdicts import record_verdicts
 from lexreview.review.visibility import visible_verdicts
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Wordnet
+from lexreview.wordnets.synsets import own_ids
 from ntnmodel.relations import TYPES, canonical
 
 ANSWERS = [Answer.ACCEPT.value, Answer.REJECT.value, Answer.UNSURE.value]
@@ -37,18 +39,22 @@ class VerdictSerializer(serializers.ModelSerializer):
     answer = serializers.ChoiceField(ANSWERS)
     run = serializers.IntegerField(source="run_number", allow_null=True)
     is_undone = serializers.SerializerMethodField(help_text="Or replaced by a later one.")
+    retraction = serializers.SerializerMethodField(help_text="The id of what undid it.")
 
     class Meta:
         model = Verdict
         fields = [
             *("id", "wordnet", "key", "source", "type", "target", "user", "answer", "reason"),
             *("note", "is_final", "is_undone", "origin", "confidence", "run", "seconds"),
-            *("action", "created_at"),
+            *("action", "created_at", "retraction"),
         ]
         validators: list[Any] = []
 
     def get_is_undone(self, verdict: Verdict) -> bool:
         return verdict.state != VerdictState.STANDING
+
+    def get_retraction(self, verdict: Verdict) -> int | None:
+        return self.context["retractions"].get(verdict.pk)
 
 
 class NewVerdictSerializer(InWordnet):
@@ -74,6 +80,12 @@ class NewVerdictSerializer(InWordnet):
         "With `is_final`, also overrule another's ruling.",
     )
     is_final = serializers.BooleanField(default=False, help_text="An adjudicator's ruling.")
+    seen_verdict = serializers.IntegerField(
+        min_value=0,
+        required=False,
+        help_text="The highest `id` or `retraction` that you saw on this relation, or 0. Refused "
+        "if your own verdicts on it have changed since; a ruling, if anyone's have.",
+    )
 
 
 class VerdictQuery(InWordnet):
@@ -87,8 +99,14 @@ class VerdictQuery(InWordnet):
 _LOOKUPS = {"answer": "answer", "since": "created_at__gte"}
 
 
+def _listed(verdicts: Iterable[Verdict]) -> Any:
+    verdicts = placed(verdicts)
+    retractions = Verdict.objects.filter(retracts__in=verdicts).values_list("retracts", "pk")
+    return VerdictSerializer(verdicts, many=True, context={"retractions": dict(retractions)}).data
+
+
 def _shown(verdict: Verdict) -> Any:
-    return VerdictSerializer(placed([verdict])[0]).data
+    return _listed([verdict])[0]
 
 
 class Verdicts(Endpoint):
@@ -110,8 +128,7 @@ class Verdicts(Endpoint):
         if asked.get("is_undone") is not None:
             is_undone = is_retracted() | is_replaced()
             found = found.filter(is_undone if asked["is_undone"] else ~is_undone)
-        page = placed(self.paginate_queryset(found.order_by("pk")))
-        return self.get_paginated_response(VerdictSerializer(page, many=True).data)
+        return self.get_paginated_response(_listed(self.paginate_queryset(found.order_by("pk"))))
 
     def retrieve(self, request: Request, pk: int) -> Response:
         return Response(_shown(self._find(pk)))
@@ -126,7 +143,8 @@ class Verdicts(Endpoint):
         """
         given = self.valid(NewVerdictSerializer)
         wordnet = self.wordnet(given["wordnet"])
-        edge = canonical(given["source"], given["type"], given["target"])
+        ids = own_ids(wordnet, [given["source"], given["target"]])
+        edge = canonical(ids[given["source"]], given["type"], ids[given["target"]])
         key = candidate_key(wordnet, edge)
         is_sampled = wordnet.holds.filter(user=self.user, key=key, is_sampled=True).exists()
         details = given.get("reason"), given.get("note"), given.get("seconds"), is_sampled
@@ -138,12 +156,14 @@ class Verdicts(Endpoint):
             replace=given["replace"],
             is_final=given["is_final"],
             seen_release=given.get("release"),
+            seen_verdict=given.get("seen_verdict"),
         )
-        verdict = placed(receipt.verdicts)[0]
+        verdict = receipt.verdicts[0]
+        shown = _shown(verdict)
         # An action's content is forgotten in time, but its verdict is not.
         if edge not in (verdict.edge, verdict.decision.edge) or verdict.answer != given["answer"]:
             raise Refusal(_("This action was used for another verdict. Give each a new one."))
-        return Response(VerdictSerializer(verdict).data, 201 if receipt.recorded else 200)
+        return Response(shown, 201 if receipt.recorded else 200)
 
     @extend_schema(request=None)
     @action(["POST"], detail=True)

@@ -4,11 +4,12 @@ import random
 import uuid
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from lexreview.accounts.models import User
 from lexreview.prepared import prepared
@@ -23,6 +24,7 @@ from lexreview.review.filters import (
     has_pending,
     pending_decisions,
 )
+from lexreview.review.known import known_relations
 from lexreview.review.locking import live_batch, locked
 from lexreview.review.models import (
     HOLD_TIME,
@@ -56,6 +58,14 @@ class Card:
     lead: Candidate
     """The one that brought the card up."""
     is_sampled: bool
+    """The lead was drawn at random. Its rivals were not."""
+    more_rivals: int = 0
+    """Those that the card has no room for."""
+    note: str = ""
+    noted: str = ""
+    """The key of the rival that `note` was typed for, when the card was last seen."""
+    notice: str = ""
+    """What the person should know of how they came to this card."""
 
 
 @dataclass(frozen=True)
@@ -67,24 +77,44 @@ class EmptyQueue:
     skipped: int = 0
     outside_filters: int = 0
     has_batch: bool = True
+    notice: str = ""
 
 
-def next_card(
-    user: User, wordnet: Wordnet, filters: Filters, prefer: str = ""
-) -> Card | EmptyQueue:
+Dealt = Card | EmptyQueue
+
+
+def next_card(user: User, wordnet: Wordnet, filters: Filters, prefer: str = "") -> Dealt:
     """Hold a card for `user`: that of the candidate `prefer`, the one they hold, or the next."""
     require_role(user, wordnet)
+    if filters.branch:
+        known_relations(wordnet)  # Nobody should wait while a graph is loaded.
     with locked(wordnet) as current:
         batch = None if current.is_reference else live_batch(current)
         if batch is None:
             return EmptyQueue(current, has_batch=False)
         dealer = _Dealer(user, current, batch)
         card = dealer.deal(filters, prefer)
+        notice = dealer.why_not(prefer) if prefer and not (card and card.lead.key == prefer) else ""
         if card is None:
             current.holds.filter(user=user).delete()
-            return dealer.explain(filters)
+            return replace(dealer.explain(filters), notice=notice)
         _hold(user, card)
-        return card
+        return replace(_with_kept_note(user, card), notice=notice)
+
+
+def _with_kept_note(user: User, card: Card) -> Card:
+    """What was typed when the card was last skipped."""
+    latest = dict(_skip_notes(user, card.wordnet, [rival.key for rival in card.rivals]))
+    noted = next((key for key, note in latest.items() if note), "")
+    return replace(card, note=latest[noted], noted=noted) if noted else card
+
+
+@prepared
+def _skip_notes(
+    user: User, wordnet: Wordnet, keys: Iterable[str]
+) -> QuerySet[Skip, tuple[str, str]]:
+    skips = Skip.objects.filter(user=user, wordnet=wordnet, key__among=keys)
+    return skips.order_by("pk").values_list("key", "note")
 
 
 def _hold(user: User, card: Card) -> None:
@@ -105,7 +135,7 @@ def skip_candidates(
     action: uuid.UUID | None = None,
     note: str = "",
 ) -> None:
-    """An action of its own, which can be undone."""
+    """An action of its own, which can be undone. The note is kept with the first key."""
     require_role(user, wordnet)
     check_note(note)
     action, content = action or uuid.uuid4(), [wordnet.key, "skip", sorted(keys), note]
@@ -122,8 +152,8 @@ def put_off(
     own, until = {"wordnet": wordnet, "user": user}, timezone.now() + SKIP_TIME
     Skip.objects.filter(**own, note="", expires_at__lte=timezone.now()).delete()
     Skip.objects.bulk_create(
-        Skip(**own, key=key, action=action, note=note, expires_at=until)
-        for key in dict.fromkeys(keys)
+        Skip(**own, key=key, action=action, note="" if place else note, expires_at=until)
+        for place, key in enumerate(dict.fromkeys(keys))
     )
 
 
@@ -189,7 +219,8 @@ class _Dealer:
 
     def deal(self, filters: Filters, prefer: str) -> Card | None:
         if prefer and (lead := next(filter(self._is_free, self._asked_by_key(prefer)), None)):
-            return self._card(lead, is_sampled=False)
+            was_drawn = self.own is not None and self.own.key == prefer and self.own.is_sampled
+            return self._card(lead, was_drawn)
         queue = self._matching(filters)
         queue = queue.exclude(key__among=self.skipped) if self.skipped else queue
         own = self.own if self.own and self._asked_by_key(self.own.key) else None
@@ -200,6 +231,13 @@ class _Dealer:
             return self._card(lead, is_sampled=True)
         lead = self._first_free(queue)
         return self._card(lead, is_sampled=False) if lead else None
+
+    def why_not(self, key: str) -> str:
+        if self._asked_by_key(key):
+            return _("A colleague has that card open, so it is not shown.")
+        if any(each.status == Status.OPEN for each in candidates_with(self.batch, [key])):
+            return _("You have answered that card, and it waits for a colleague's answer.")
+        return _("That candidate is no longer open, so its card is not shown.")
 
     def explain(self, filters: Filters) -> EmptyQueue:
         matching = self._matching(filters)
@@ -255,6 +293,5 @@ class _Dealer:
             return Card(self.wordnet, [lead], lead, is_sampled)
         others = self._asked(c for c in _proposed_parents(self.batch, lead.source) if c != lead)
         best = sorted(others, key=lambda rival: rival.rank)[: MOST_RIVALS - 1]
-        return Card(
-            self.wordnet, sorted([lead, *best], key=lambda rival: rival.rank), lead, is_sampled
-        )
+        rivals = sorted([lead, *best], key=lambda rival: rival.rank)
+        return Card(self.wordnet, rivals, lead, is_sampled, len(others) - len(best))

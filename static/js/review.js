@@ -14,6 +14,8 @@ let shownAt = performance.now();
 let readyAt = 0;
 let isSending = false;
 let unsaved = null; // The last request's values, until the server has answered it.
+let isAnswerSent = false; // For the card on the screen.
+const notes = new Map(); // By relation, for when its card comes back.
 
 document.addEventListener("submit", (event) => {
   if (event.target !== byId("card")) return;
@@ -31,6 +33,8 @@ byId("retry").addEventListener("click", () => isSending || send(unsaved));
 function send(fields) {
   const card = byId("card");
   unsaved = fields;
+  isAnswerSent ||= fields.get("do") !== "undo";
+  if (fields.has("note")) notes.set(fields.get("chosen"), fields.get("note"));
   isSending = true;
   card.setAttribute("aria-busy", "true");
   card.setAttribute("hx-request", JSON.stringify({ timeout: TIMEOUT_MS }));
@@ -49,14 +53,30 @@ function answered({ detail: { xhr } }) {
   else byId("problem-text").textContent = isLoggedOut ? problem.dataset.expired : failureMessage(xhr);
   problem.hidden = isAnswered && !isRefused;
   byId("retry").hidden = isAnswered;
-  byId("reload").hidden = !isRefused;
+  const isSaved = isRefused && Boolean(byId("go-on"));
+  byId("reload").hidden = !isRefused || isSaved;
   byId("log-in-again").hidden = !isLoggedOut;
+  const mayBeSaved = isAnswerSent && (isSaved || !isAnswered);
+  byId("take-back").hidden = !mayBeSaved;
+  if (isAnswerSent) leaveLastCardAlone(mayBeSaved);
+}
+
+// Z now means the answer that was just tried, so it must not reach the card before.
+function leaveLastCardAlone(mayBeOutdated) {
+  const last = document.querySelector("#card .last");
+  if (!last) return;
+  last.hidden = mayBeOutdated;
+  last.querySelector("[data-key]")?.removeAttribute("data-key");
+  last.querySelector("kbd")?.remove();
 }
 
 document.addEventListener("htmx:afterSwap", ({ target }) => {
   if (target !== byId("card")) return;
   shownAt = performance.now();
   readyAt = shownAt + UNSEEN_MS;
+  isAnswerSent = false;
+  const { note } = target.elements;
+  if (note) note.value ||= notes.get(target.querySelector("[name=chosen]:checked").value) ?? "";
   scrollTo(0, 0);
   // The address named the card that was asked for, which a reload must not bring back.
   const address = new URL(location);

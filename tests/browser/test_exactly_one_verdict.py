@@ -4,7 +4,7 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from tests.browser.keys import answer, next_card, question
-from tests.factories import DOG, DOOR, PASSWORD, judge, publish, standing_verdicts
+from tests.factories import DOG, DOOR, PASSWORD, WOLF, judge, publish, standing_verdicts
 
 ACCEPTED_ONCE = [(DOG, "accept", "")]
 
@@ -63,6 +63,49 @@ def test_a_reply_lost_on_the_way_is_retried_without_doubling(visit):
     expect(page.locator("#problem")).to_be_hidden()
     assert [reply.status for reply in replies] == [200, 200]
     assert standing_verdicts() == ACCEPTED_ONCE
+
+
+def lose_next_reply(page):
+    def lose(route):
+        route.fetch()
+        route.abort()
+
+    page.route("**/review/answer/*", lose, times=1)
+    page.reload()
+
+
+def test_after_a_lost_reply_keys_concern_this_card_alone(visit):
+    page = visit(expect_failed_requests=True)
+    answer(page, "a")
+    for key, left in ("z", []), ("Enter", [(WOLF, "reject", "")]):
+        lose_next_reply(page)
+        page.fill(".note", "doubtful")
+        page.keyboard.press("Enter")
+        page.keyboard.press("r")
+        expect(page.locator("#retry")).to_be_visible()
+        page.keyboard.press("a")
+        expect(page.locator("#problem")).to_contain_text("was saved, and stands: rejected")
+        answer(page, key)
+        expect(page.locator("#problem")).to_be_hidden()
+        expect(page.locator(".note")).to_have_value("" if left else "doubtful")
+        assert standing_verdicts() == ACCEPTED_ONCE + left
+
+
+def test_undo_of_an_answer_that_never_left_spares_the_card_before(visit):
+    page = visit(expect_failed_requests=True)
+    answer(page, "a")
+    page.context.set_offline(True)
+    page.keyboard.press("r")
+    expect(page.locator("#retry")).to_be_visible()
+    page.context.set_offline(False)
+    answer(page, "z")
+    expect(page.locator("#card")).to_contain_text("nothing was undone")
+    assert standing_verdicts() == ACCEPTED_ONCE
+    page.fill(".note", "of the wolf")
+    answer(page, "Enter", "z")
+    assert standing_verdicts() == []
+    answer(page, "a")
+    expect(page.locator(".note")).to_have_value("of the wolf")
 
 
 def test_a_verdict_given_offline_is_saved_by_trying_again(visit):

@@ -11,9 +11,10 @@ from django.views.decorators.http import require_GET
 
 from lexreview.pages.access import Request, wordnet_for
 from lexreview.pages.desk.rows import page_of
-from lexreview.pages.desk.table import bulk_context, own_queue
+from lexreview.pages.desk.table import bulk_context
 from lexreview.pages.files.downloads import sheet_response
 from lexreview.review.bridges import BridgeGroup, group_bridges, missing_concepts, reference_synsets
+from lexreview.review.bulk_verdicts import own_queue
 from lexreview.review.filters import EVERYTHING
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.names import names_in_order, names_of
@@ -26,7 +27,7 @@ _HEADER = ("ili", "reference_id", "lemmas", "gloss", "children", "child_ids", "c
 @never_cache
 def bridges(request: Request, key: str) -> HttpResponse:
     wordnet = wordnet_for(request, key)
-    groups = group_bridges(own_queue(request, wordnet, EVERYTHING))
+    groups = group_bridges(own_queue(request.user, wordnet, EVERYTHING))
     page = page_of(request, groups, GROUPS_PER_PAGE)
     missing = reference_synsets(wordnet, (group.concept for group in page))
     shown = [

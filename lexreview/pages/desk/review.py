@@ -1,5 +1,6 @@
 """The review page: one card at a time."""
 
+import uuid
 from typing import Any
 
 from django.http import HttpResponse
@@ -13,9 +14,13 @@ from lexreview.pages.desk.card import view_card
 from lexreview.pages.desk.forms import FilterForm
 from lexreview.pages.desk.rows import action_fields, named_rows
 from lexreview.pages.relation_words import OFFERED_TYPES
-from lexreview.review.actions import last_action, verdicts_of_action
+from lexreview.review.actions import last_action
+from lexreview.review.by_key import candidates_with
 from lexreview.review.choices import Reason
-from lexreview.review.queue import MOST_RIVALS, Card, EmptyQueue, clear_skips, next_card
+from lexreview.review.locking import live_batch
+from lexreview.review.models import Mark, Verdict
+from lexreview.review.queue import MOST_RIVALS, Dealt, EmptyQueue, clear_skips, next_card
+from lexreview.review.remains import remains_of
 from lexreview.training.runs import active_run
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.names import names_in_order
@@ -40,12 +45,18 @@ def unskip(request: Request, key: str) -> HttpResponse:
     return HttpResponseClientRefresh()
 
 
-def card_context(request: Request, dealt: Card | EmptyQueue, form: FilterForm) -> dict[str, Any]:
+def card_context(request: Request, dealt: Dealt, form: FilterForm) -> dict[str, Any]:
     wordnet = dealt.wordnet
-    context = action_fields(wordnet) | {"query": form.query(), "last": _last(request, wordnet)}
+    last = last_action(request.user, wordnet)
+    context = action_fields(wordnet) | {
+        "query": form.query(),
+        "notice": dealt.notice,
+        "last": last and what_stands(request, wordnet, last.key),
+    }
     if isinstance(dealt, EmptyQueue):
         return context | {"empty": dealt, "run": active_run()}
-    return context | {"dealt": dealt, "card": view_card(wordnet, dealt.rivals)}
+    chosen = next((rival for rival in dealt.rivals if rival.key == dealt.noted), dealt.lead)
+    return context | {"dealt": dealt, "chosen": chosen, "card": view_card(wordnet, dealt.rivals)}
 
 
 def filter_context(wordnet: Wordnet, form: FilterForm) -> dict[str, Any]:
@@ -54,16 +65,17 @@ def filter_context(wordnet: Wordnet, form: FilterForm) -> dict[str, Any]:
     return {"filter_form": form, "filters": filters, "branch": branch, "only_synset": synset}
 
 
-def _last(request: Request, wordnet: Wordnet) -> dict[str, Any] | None:
+def what_stands(request: Request, wordnet: Wordnet, action: uuid.UUID) -> dict[str, Any] | None:
     """What the undo key would take back."""
-    if not (last := last_action(request.user, wordnet)):
+    if not (remains := remains_of(request.user, wordnet, action)):
         return None
-    if mark := wordnet.marks.filter(action=last.key).first():
-        return {"action": last.key, "mark": mark, "name": names_in_order(wordnet, [mark.synset])[0]}
-    standing = verdicts_of_action(request.user, last.key).standing()
-    if not (done := standing.last()):
-        return None
-    others = standing.count() - 1
+    part = remains.part
     # More than a card holds came from a table or a sheet, and is too much for a slip of the finger.
-    action = done.action if others < MOST_RIVALS else ""
-    return {"action": action, "row": named_rows(wordnet, [done])[0], "others": others}
+    shown = {"action": action if remains.others < MOST_RIVALS else "", "others": remains.others}
+    if isinstance(part, Mark):
+        return shown | {"mark": part, "name": names_in_order(wordnet, [part.synset])[0]}
+    if isinstance(part, Verdict):
+        return shown | {"verdict": part, "row": named_rows(wordnet, [part])[0]}
+    batch = live_batch(wordnet)
+    skipped = named_rows(wordnet, candidates_with(batch, [part.key]) if batch else [])
+    return shown | {"row": next(iter(skipped), None)}

@@ -1,9 +1,12 @@
 """The open candidates as a table, and one verdict for many of them."""
 
-from collections.abc import Sequence
+import uuid
+from itertools import accumulate, pairwise
 from typing import Any
 
+from django import forms
 from django.contrib import messages
+from django.core import signing
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -14,16 +17,14 @@ from django.views.decorators.http import require_GET, require_POST
 
 from lexreview.errors import Refusal
 from lexreview.pages.access import Request, wordnet_for
-from lexreview.pages.desk.forms import BulkForm, FilterForm, cleaned
+from lexreview.pages.desk.forms import FilterForm, VerdictForm, cleaned
 from lexreview.pages.desk.review import filter_context
 from lexreview.pages.desk.rows import action_fields, go_back, named_rows, page_of
-from lexreview.review.bulk_verdicts import record_bulk_verdict
+from lexreview.review.actions import verdicts_of_action
+from lexreview.review.bulk_verdicts import Judged, Selection, judge_selection, own_queue
 from lexreview.review.choices import Reason
-from lexreview.review.filters import Filters, open_candidates
 from lexreview.review.locking import live_batch
 from lexreview.review.models import Candidate
-from lexreview.review.queue import unanswered_by
-from lexreview.review.verdicts import Receipt
 from lexreview.wordnets.folding import fold
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.names import chosen_words
@@ -40,8 +41,10 @@ _BY_NAME = ("source", "target")
 DEFAULT_SORT = "-confidence"
 
 
-def own_queue(request: Request, wordnet: Wordnet, filters: Filters) -> QuerySet[Candidate]:
-    return open_candidates(wordnet, filters).filter(unanswered_by(request.user, wordnet))
+class BulkForm(VerdictForm):
+    batch = forms.IntegerField()
+    everything = forms.BooleanField(required=False)
+    counted = forms.CharField(required=False)
 
 
 @require_GET
@@ -50,11 +53,13 @@ def table(request: Request, key: str) -> HttpResponse:
     wordnet = wordnet_for(request, key)
     form, sort = FilterForm(request.GET), request.GET.get("sort", "")
     sort = sort if sort.removeprefix("-") in _TITLES else DEFAULT_SORT
-    page = page_of(request, _sorted_ids(wordnet, own_queue(request, wordnet, form.filters()), sort))
+    ids = _sorted_ids(wordnet, own_queue(request.user, wordnet, form.filters()), sort)
+    page = page_of(request, ids)
     found = Candidate.objects.in_bulk(list(page))
     context = {
         "page": page,
         "rows": named_rows(wordnet, (found[pk] for pk in page if pk in found)),
+        "counted": _packed(ids),
         "sort": sort,
         "columns": [_heading(column, sort) for column in _TITLES],
         "query": form.query(),
@@ -67,8 +72,28 @@ def bulk_context(request: Request, wordnet: Wordnet) -> dict[str, Any]:
     return action_fields(wordnet) | {
         "batch": live_batch(wordnet),
         "reasons": Reason.choices,
-        "just_done": request.session.pop("bulk_action", None),
+        "just_done": _just_done(request, wordnet),
     }
+
+
+def _just_done(request: Request, wordnet: Wordnet) -> dict[str, Any] | None:
+    if not (action := request.session.pop(f"bulk_action {wordnet.pk}", None)):
+        return None
+    count = verdicts_of_action(request.user, uuid.UUID(action)).standing().count()
+    return {"id": action, "count": count} if count else None
+
+
+def _packed(ids: list[int]) -> str:
+    """As the steps between them, which compress well."""
+    steps = [later - earlier for earlier, later in pairwise([0, *sorted(ids)])]
+    return signing.Signer(salt="counted").sign_object(steps, compress=True)
+
+
+def _unpacked(text: str) -> set[int]:
+    try:
+        return set(accumulate(signing.Signer(salt="counted").unsign_object(text)))
+    except signing.BadSignature:
+        raise Refusal(_("The form's hidden fields are damaged. Open its page again.")) from None
 
 
 def _heading(column: str, sort: str) -> dict[str, Any]:
@@ -80,9 +105,7 @@ def _heading(column: str, sort: str) -> dict[str, Any]:
     }
 
 
-def _sorted_ids(
-    wordnet: Wordnet, candidates: QuerySet[Candidate], sort: str
-) -> Sequence[int] | QuerySet[Candidate, int]:
+def _sorted_ids(wordnet: Wordnet, candidates: QuerySet[Candidate], sort: str) -> list[int]:
     column, is_descending = sort.removeprefix("-"), sort.startswith("-")
     if column in _BY_NAME:
         words = dict(chosen_words(wordnet).items())
@@ -92,30 +115,40 @@ def _sorted_ids(
         return [pk for _key, pk in rows]
     field = _COLUMNS[column]
     field = f"-{field}".removeprefix("--") if is_descending else field
-    return candidates.order_by(field, "rank", "pk").values_list("pk", flat=True)
+    return list(candidates.order_by(field, "rank", "pk").values_list("pk", flat=True))
 
 
 @require_POST
 def judge_many(request: Request, key: str) -> HttpResponse:
     wordnet = wordnet_for(request, key)
-    given, batch = cleaned(BulkForm(request.POST)), live_batch(wordnet)
-    if batch is None or batch.pk != given["batch"]:
-        raise Refusal(_("New candidates were published since that list was shown. Look again."))
-    candidates = own_queue(request, wordnet, FilterForm(request.GET).filters())
-    if not given["everything"]:
-        candidates = candidates.filter(key__among=filter(str.isalnum, request.POST.getlist("keys")))
-    receipt = record_bulk_verdict(
-        request.user, wordnet, candidates, given["answer"], given["reason"], given["action"]
+    given = cleaned(BulkForm(request.POST))
+    selection = Selection(
+        given["batch"],
+        FilterForm(request.GET).filters(),
+        None if given["everything"] else list(filter(str.isalnum, request.POST.getlist("keys"))),
+        _unpacked(given["counted"]) if given["counted"] else None,
     )
-    _report(request, receipt)
+    judged = judge_selection(
+        request.user, wordnet, selection, given["answer"], given["reason"], given["action"]
+    )
+    request.session[f"bulk_action {wordnet.pk}"] = str(given["action"])
+    if judged:
+        _report(request, judged)
+    else:
+        messages.info(request, _("This was sent before, so nothing more was saved."))
     return go_back(request)
 
 
-def _report(request: Request, receipt: Receipt) -> None:
-    if receipt.verdicts:
-        request.session["bulk_action"] = {"id": str(receipt.action), "count": len(receipt.verdicts)}
-    elif not receipt.refused:
+def _report(request: Request, judged: Judged) -> None:
+    receipt = judged.receipt
+    if not (receipt.verdicts or receipt.refused):
         messages.warning(request, _("Nothing was saved: no open candidate was selected."))
+    if receipt.lesser_rivals:
+        message = _("Passed over: %(count)d. Only the best of a synset's rivals is accepted.")
+        messages.info(request, message % {"count": receipt.lesser_rivals})
+    if judged.no_longer_open:
+        message = _("Left out: %(count)d, which were no longer open.")
+        messages.warning(request, message % {"count": judged.no_longer_open})
     if receipt.refused:
         message = _("Not saved: %(count)d. The first: %(cause)s")
         first = next(iter(receipt.refused.values()))
