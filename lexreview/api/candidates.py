@@ -73,7 +73,7 @@ class QueueSerializer(InWordnet):
 
 def _filters(wordnet: Wordnet, asked: dict[str, Any]) -> Filters:
     written = {name: asked[name] for name in ("branch", "synset") if name in asked}
-    ids = own_ids(wordnet, written.values())
+    ids: dict[str, Any] = own_ids(wordnet, written.values())
     return Filters(**asked | {name: ids[key] for name, key in written.items()})
 
 
