@@ -58,7 +58,8 @@ def query_counts(client, paths):
     return counts
 
 
-def test_no_address_asks_more_queries_of_more_data(paths, admin, as_admin):
+def test_no_address_asks_more_queries_of_more_data(paths, admin, as_admin, monkeypatch):
+    monkeypatch.setattr("lexreview.exports.exporting.KEPT_EXPORTS", 2 * ROUNDS)
     del paths["api:schema"]  # It is slow to write, and reads no table.
     add_some_of_everything(0, admin)
     few = query_counts(as_admin, paths)

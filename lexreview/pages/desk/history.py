@@ -4,9 +4,10 @@ import uuid
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count, Exists, Max, OuterRef
+from django.db.models import Count, Exists, Max, OuterRef, QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -68,6 +69,7 @@ def history(request: Request) -> HttpResponse:
     opened = None
     with suppress(ValueError):
         opened = uuid.UUID(request.GET.get("action", ""))
+    listed: QuerySet[Any, Any]
     if opened:
         listed = own.filter(action=opened).values_list("pk", flat=True)
     else:
