@@ -87,17 +87,6 @@ class ActionForm(forms.Form):
     release = forms.IntegerField()
 
 
-class CardForm(ActionForm):
-    reviewer = forms.IntegerField()
-    do = forms.CharField()
-    chosen = forms.CharField(required=False)
-    note = forms.CharField(required=False)
-    seconds = forms.FloatField(required=False, min_value=0)
-    sampled = forms.BooleanField(required=False)
-    new_type = forms.CharField(required=False)
-    last_action = forms.UUIDField(required=False)
-
-
 class VerdictForm(ActionForm):
     answer = forms.ChoiceField(choices=ANSWERS)
     reason = forms.ChoiceField(choices=Reason.choices, required=False)
@@ -118,11 +107,6 @@ class ChangeForm(SeenVerdictForm):
     source = forms.CharField()
     type = forms.CharField()
     target = forms.CharField()
-
-
-class BulkForm(VerdictForm):
-    batch = forms.IntegerField()
-    everything = forms.BooleanField(required=False)
 
 
 class RelationForm(ActionForm):
