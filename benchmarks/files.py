@@ -59,6 +59,7 @@ def our_review(folder: Path, source: Path) -> Work:
 
     django.setup()
     from lexreview.accounts.models import User
+    from lexreview.review.changes.add_relation import AddRelation
     from lexreview.review.entries import Entry
     from lexreview.review.verdicts import record_verdicts
     from lexreview.wordnets.models import Synset, Wordnet
@@ -67,7 +68,7 @@ def our_review(folder: Path, source: Path) -> Work:
     nouns = list(Synset.objects.filter(pos="n").order_by("key").values_list("key", flat=True))
     draw = random.Random(0)
     pairs = (draw.sample(nouns, 2) for _ in range(ACCEPTED))
-    entries = [Entry((below, "hypernym", above), "accept") for below, above in pairs]
+    entries = [Entry(AddRelation(below, "hypernym", above), "accept") for below, above in pairs]
     return lambda: record_verdicts(User.objects.get(), Wordnet.objects.get(), entries, partly=True)
 
 

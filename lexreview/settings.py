@@ -92,6 +92,7 @@ TEMPLATES = [
             "builtins": [
                 "django.templatetags.i18n",
                 "lexreview.pages.tags",
+                "lexreview.pages.desk.relation_card",
                 "lexreview.pages.sent",
             ],
         },

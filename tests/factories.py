@@ -6,15 +6,15 @@ from lexreview.accounts.people import create_user
 from lexreview.formats.records import Lexicon, SynsetRecord
 from lexreview.jobs.context import JobContext
 from lexreview.jobs.models import Job, State
-from lexreview.review.batches import publish_batch, stage_batch
+from lexreview.review.batches import Suggestion, publish_batch, stage_batch
 from lexreview.review.by_key import current_decisions
+from lexreview.review.changes.add_relation import AddRelation
 from lexreview.review.entries import Entry
 from lexreview.review.filters import open_candidates
 from lexreview.review.models import Verdict
 from lexreview.review.releases import import_lexicons
 from lexreview.review.verdicts import record_verdict
 from lexreview.wordnets.access import find_wordnet, set_role
-from ntnmodel.records import Proposal
 
 PASSWORD = "a long test password"
 
@@ -107,10 +107,21 @@ def arabic_synsets():
     return synsets
 
 
+def suggestions(rows):
+    return [Suggestion(AddRelation.of(edge), *rest) for edge, *rest in rows]
+
+
+def entry(edge, *said, **named):
+    return Entry(AddRelation.of(edge), *said, **named)
+
+
+def candidate_key(wordnet, edge):
+    return AddRelation.of(edge).key(wordnet)
+
+
 def publish(wordnet, rows, floor=0.5, run_number=None):
     """Publish (edge, origin, confidence, evidence) rows as the wordnet's queue."""
-    proposals = [Proposal(wordnet.key, *row) for row in rows]
-    batch = stage_batch(wordnet, proposals, run_number=run_number, floor=floor)
+    batch = stage_batch(wordnet, suggestions(rows), run_number=run_number, floor=floor)
     publish_batch(None, batch)
     return batch
 
@@ -123,11 +134,13 @@ def arabic_with_queue():
 
 
 def judge(user, wordnet, edge, answer="accept", reason="", **options):
-    return record_verdict(user, wordnet, Entry(edge, answer, reason), **options)
+    return record_verdict(user, wordnet, entry(edge, answer, reason), **options)
 
 
 def decision_on(edge):
-    return current_decisions().get(source=edge[0], type=edge[1], target=edge[2], is_displaced=False)
+    return current_decisions().get(
+        source=edge[0], relation=edge[1], target=edge[2], is_displaced=False
+    )
 
 
 def outcome(edge):
@@ -135,8 +148,8 @@ def outcome(edge):
 
 
 def open_edges(wordnet):
-    return {candidate.edge for candidate in open_candidates(find_wordnet(wordnet.key))}
+    return {candidate.change.edge for candidate in open_candidates(find_wordnet(wordnet.key))}
 
 
 def standing_verdicts():
-    return [(v.edge, v.answer, v.reason) for v in Verdict.objects.standing().order_by("pk")]
+    return [(v.change.edge, v.answer, v.reason) for v in Verdict.objects.standing().order_by("pk")]

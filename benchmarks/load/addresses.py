@@ -1,5 +1,6 @@
 """What the `pages` benchmark asks of a site: each kind of change once, then all that reads."""
 
+import json
 import re
 import time
 import uuid
@@ -87,8 +88,8 @@ def _review_by_api(visitor: Visitor) -> None:
     visitor.ids |= {"release": card["release"], "candidate": lead["key"], "verdict": verdict["id"]}
     visitor.post(f"{API}/verdicts/{{verdict}}/undo/")
     visitor.post(f"{API}/candidates/skip/", wordnet=WORDNET, keys=[lead["key"]])
-    edge = {part: lead[part] for part in ("source", "type", "target")}
-    visitor.post(f"{HERE}/verdict/", **edge, answer="unsure")
+    chosen = json.dumps([lead[part] for part in ("source", "type", "target")])
+    visitor.post(f"{HERE}/verdict/", chosen=chosen, answer="unsure")
 
 
 def _review_on_pages(visitor: Visitor) -> None:

@@ -21,10 +21,11 @@ from benchmarks.start import PASSWORD
 from lexreview.accounts.models import User
 from lexreview.accounts.people import create_user
 from lexreview.bulk import insert_rows
+from lexreview.review.changes.add_relation import AddRelation
 from lexreview.review.choices import Answer, Origin, Outcome, Status
-from lexreview.review.known import known_relations
+from lexreview.review.known import view_of
 from lexreview.review.locking import live_batch
-from lexreview.review.models import Action, Batch, Candidate, Decision, Verdict, candidate_key
+from lexreview.review.models import Action, Batch, Candidate, Decision, Verdict
 from lexreview.wordnets.access import find_wordnet, set_role
 from lexreview.wordnets.models import Relation, Role, SearchKey, Synset, Wordnet
 from lexreview.wordnets.synsets import synsets_of
@@ -74,7 +75,7 @@ def _new_edges(
     wordnet: Wordnet, batch: Batch, nouns: list[str]
 ) -> Callable[[Sequence[str]], Iterator[Edge]]:
     """Makes endless random relations that the graph rules allow, each pair of synsets once."""
-    graph = known_relations(wordnet).graph
+    graph = view_of(wordnet).graph
     real = list(batch.candidates.values_list("source", "target"))
     pairs, on_cards = {frozenset(pair) for pair in real}, {source for source, _ in real}
 
@@ -92,7 +93,7 @@ def _new_edges(
 
 def _insert(model: type[Model], rows: Iterable[dict[str, Any]]) -> None:
     fields = (field for field in model._meta.fields if not (field.primary_key or field.null))
-    defaults = {field.attname: field.get_default() for field in fields}
+    defaults = {str(field.column): field.get_default() for field in fields}
     if rows := [defaults | row for row in rows]:
         insert_rows(model, list(rows[0]), (tuple(row.values()) for row in rows))
 
@@ -100,7 +101,7 @@ def _insert(model: type[Model], rows: Iterable[dict[str, Any]]) -> None:
 def _proposed(wordnet: Wordnet, edge: Edge, confidence: float) -> dict[str, Any]:
     return dict(zip(("source", "type", "target"), edge, strict=True)) | {
         "wordnet_id": wordnet.pk,
-        "key": candidate_key(wordnet, edge),
+        "key": AddRelation(*edge).key(wordnet),
         "origin": Origin.MODEL.value,
         "confidence": confidence,
         "run_number": 1,
@@ -114,7 +115,9 @@ def _add_candidates(batch: Batch, edges: list[Edge], status: Status) -> None:
     _insert(
         Candidate,
         (
-            _proposed(batch.wordnet, edge, 0.3) | same | {"rank": rank, "evidence": "{}"}
+            _proposed(batch.wordnet, edge, 0.3)
+            | same
+            | {"rank": rank, "evidence": "{}", "contest": AddRelation(*edge).contest}
             for rank, edge in enumerate(edges, first)
         ),
     )
@@ -155,7 +158,7 @@ def _multiply(copies: int) -> None:
     wordnets = {wordnet.pk: wordnet for wordnet in Wordnet.objects.all()}
     live = ", ".join(str(batch.pk) for batch in map(live_batch, wordnets.values()) if batch)
     connection.connection.create_function(
-        "candidate_key", 4, lambda pk, *edge: candidate_key(wordnets[pk], edge)
+        "candidate_key", 4, lambda pk, *edge: AddRelation(*edge).key(wordnets[pk])
     )
     ends = _renamed("source", "target", "skipped")
     ends["key"] = f"candidate_key(wordnet_id, {ends['source']}, type, {ends['target']})"

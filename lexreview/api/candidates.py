@@ -11,18 +11,20 @@ from rest_framework.response import Response
 
 from lexreview.api.base import Endpoint, InWordnet, Number
 from lexreview.api.wordnets import SynsetSerializer
+from lexreview.review.changes.change import PARENT, synsets_in
 from lexreview.review.choices import Origin
-from lexreview.review.filters import ANY_PARENT, Filters, open_candidates
-from lexreview.review.known import known_relations
+from lexreview.review.filters import Filters, open_candidates
+from lexreview.review.known import view_of
 from lexreview.review.models import Candidate
 from lexreview.review.queue import Card, next_card, skip_candidates
 from lexreview.wordnets.models import Wordnet
-from lexreview.wordnets.synsets import fetch_synsets, own_ids
+from lexreview.wordnets.synsets import own_ids
 from ntnmodel.relations import TYPES
 
 
 class CandidateSerializer(serializers.ModelSerializer):
     wordnet = serializers.SerializerMethodField()
+    type = serializers.CharField(source="relation")
     run = serializers.IntegerField(source="run_number", allow_null=True)
     source_synset = serializers.SerializerMethodField()
     target_synset = serializers.SerializerMethodField()
@@ -46,17 +48,19 @@ class CandidateSerializer(serializers.ModelSerializer):
         return self._synset(candidate.target)
 
     def _synset(self, key: str) -> Any:
-        return SynsetSerializer(self.context["synsets"][key], context=self.context).data
+        synset = self.context["synsets"].get(key)
+        return synset and SynsetSerializer(synset, context=self.context).data
 
 
 def _context(wordnet: Wordnet, candidates: Sequence[Candidate]) -> dict[str, Any]:
-    synsets = fetch_synsets(wordnet, (end for c in candidates for end in (c.source, c.target)))
-    return {"wordnet": wordnet, "synsets": synsets, "known": known_relations(wordnet)}
+    view = view_of(wordnet)
+    synsets = view.synsets(synsets_in(candidate.change for candidate in candidates))
+    return {"wordnet": wordnet, "synsets": synsets, "view": view}
 
 
 class QueueSerializer(InWordnet):
     relation = serializers.ChoiceField(
-        [ANY_PARENT, *sorted(TYPES)],
+        [PARENT, *sorted(TYPES)],
         required=False,
         help_text="A type as stored, child to parent; `parent` is hypernym and instance together.",
     )

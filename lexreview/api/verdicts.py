@@ -16,16 +16,17 @@ from lexreview.accounts.people import find_user
 from lexreview.api.base import Endpoint, InWordnet, Number
 from lexreview.errors import Refusal
 from lexreview.review.by_key import decisions_of, placed
+from lexreview.review.changes.kinds import read_change
 from lexreview.review.choices import Answer, Reason, VerdictState
 from lexreview.review.entries import LONGEST_NOTE, Entry
-from lexreview.review.models import Verdict, candidate_key, is_replaced, is_retracted
+from lexreview.review.models import Verdict, is_replaced, is_retracted
 from lexreview.review.undoing import undo_verdict
 from lexreview.review.verdicts import record_verdicts
 from lexreview.review.visibility import visible_verdicts
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.synsets import own_ids
-from ntnmodel.relations import TYPES, canonical
+from ntnmodel.relations import TYPES
 
 ANSWERS = [Answer.ACCEPT.value, Answer.REJECT.value, Answer.UNSURE.value]
 
@@ -35,6 +36,7 @@ class VerdictSerializer(serializers.ModelSerializer):
     key = serializers.CharField(source="decision.key")
     source = serializers.CharField(source="decision.source", help_text="Its id today.")
     target = serializers.CharField(source="decision.target", help_text="Its id today.")
+    type = serializers.CharField(source="relation")
     user = serializers.CharField()
     answer = serializers.ChoiceField(ANSWERS)
     run = serializers.IntegerField(source="run_number", allow_null=True)
@@ -144,14 +146,15 @@ class Verdicts(Endpoint):
         given = self.valid(NewVerdictSerializer)
         wordnet = self.wordnet(given["wordnet"])
         ids = own_ids(wordnet, [given["source"], given["target"]])
-        edge = canonical(ids[given["source"]], given["type"], ids[given["target"]])
-        key = candidate_key(wordnet, edge)
+        ends = {end: ids[given[end]] for end in ("source", "target")}
+        change = read_change(ends | {"relation": given["type"]})
+        key = change.key(wordnet)
         is_sampled = wordnet.holds.filter(user=self.user, key=key, is_sampled=True).exists()
         details = given.get("reason"), given.get("note"), given.get("seconds"), is_sampled
         receipt = record_verdicts(
             self.user,
             wordnet,
-            [Entry(edge, given["answer"], *details)],
+            [Entry(change, given["answer"], *details)],
             action=given.get("action"),
             replace=given["replace"],
             is_final=given["is_final"],
@@ -161,7 +164,8 @@ class Verdicts(Endpoint):
         verdict = receipt.verdicts[0]
         shown = _shown(verdict)
         # An action's content is forgotten in time, but its verdict is not.
-        if edge not in (verdict.edge, verdict.decision.edge) or verdict.answer != given["answer"]:
+        is_same = change in (verdict.change, verdict.decision.change)
+        if not is_same or verdict.answer != given["answer"]:
             raise Refusal(_("This action was used for another verdict. Give each a new one."))
         return Response(shown, 201 if receipt.recorded else 200)
 

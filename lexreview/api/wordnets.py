@@ -10,12 +10,12 @@ from rest_framework.response import Response
 
 from lexreview.api.base import Endpoint, InWordnet
 from lexreview.formats.records import ForeignText
-from lexreview.review.known import known_relations
+from lexreview.review.known import view_of
 from lexreview.wordnets.access import role_in, visible_wordnets
 from lexreview.wordnets.models import Synset, Wordnet
 from lexreview.wordnets.search import LONGEST_QUERY, matching_ids
 from lexreview.wordnets.senses import sense_relations_by_synset, senses_of
-from lexreview.wordnets.synsets import fetch_synsets, own_ids, synsets_of
+from lexreview.wordnets.synsets import own_ids, synsets_of
 
 
 class WordnetSerializer(serializers.ModelSerializer):
@@ -84,7 +84,7 @@ class SynsetSerializer(serializers.Serializer):
     parents = serializers.SerializerMethodField(help_text="In the file, inherited or accepted.")
 
     def get_parents(self, synset: Synset) -> list[str]:
-        return list(self.context["known"].graph.parents(synset.key))
+        return list(self.context["view"].graph.parents(synset.key))
 
 
 class WholeSynsetSerializer(SynsetSerializer):
@@ -134,9 +134,9 @@ class Synsets(Endpoint):
             allowed = set(keys.filter(key__among=matches) if exact else matches)
             keys = [key for key in matches if key in allowed]
         page = self.paginate_queryset(keys)
-        synsets = fetch_synsets(wordnet, page)
+        synsets = view_of(wordnet).synsets(page)
         context = {
-            "known": known_relations(wordnet),
+            "view": view_of(wordnet),
             "senses": senses_of(wordnet, page),
             "sense_relations": sense_relations_by_synset(wordnet, page),
         }

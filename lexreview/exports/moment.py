@@ -36,20 +36,19 @@ def take_moment(wordnet: Wordnet, with_names: bool) -> Moment:
     names = {user.pk: user.get_full_name() or user.username for user in User.objects.all()}
     wanted, left_out = [], []
     for each in accepted:
-        addition = _addition(each, names if with_names else {})
+        edits = each.change.file_edits(**_provenance(each, names if with_names else {}))
         if each.is_outgrown:
-            left_out.append((addition, "redundant"))
+            left_out += [(edit, "redundant") for edit in edits]
         else:
-            wanted.append(addition)
+            wanted += edits
     return Moment(release, reference, wanted, left_out)
 
 
-def _addition(accepted: Accepted, names: dict[int, str]) -> Addition:
+def _provenance(accepted: Accepted, names: dict[int, str]) -> dict[str, str]:
     people = dict.fromkeys(names[user] for user in accepted.users if user in names)
-    return Addition(
-        accepted.edge,
-        contributor=", ".join(people),
-        date=f"{accepted.at:%Y-%m-%dT%H:%M:%SZ}",
-        source=f"LexReview run {accepted.run}" if accepted.run else "LexReview",
-        note=f"origin: {accepted.origin}",
-    )
+    return {
+        "contributor": ", ".join(people),
+        "date": f"{accepted.at:%Y-%m-%dT%H:%M:%SZ}",
+        "source": f"LexReview run {accepted.run}" if accepted.run else "LexReview",
+        "note": f"origin: {accepted.origin}",
+    }

@@ -9,10 +9,10 @@ from lexreview.formats.sense_links import canonical_link, settle_sense_relations
 from ntnmodel.relations import Edge, canonical
 
 
-def restore_ids(lexicon: Lexicon, known: Iterable[str]) -> None:
+def restore_ids(lexicon: Lexicon, view: Iterable[str]) -> None:
     """Give back their first ids to synsets whose ids an export mapped to XML names."""
     present = {synset.id for synset in _all_synsets(lexicon)}
-    first = {xml_name(synset_id): synset_id for synset_id in set(known) - present}
+    first = {xml_name(synset_id): synset_id for synset_id in set(view) - present}
     rename_synsets(lexicon, {name: first[name] for name in present & first.keys()})
 
 

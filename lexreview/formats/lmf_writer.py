@@ -43,16 +43,16 @@ def lmf_document(lines: Iterable[str]) -> bytes:
 
 
 def lexicon_attributes(lexicon: Lexicon) -> dict[str, str]:
-    known = {"dc:publisher": lexicon.metadata.get("owner", ""), **lexicon.metadata}
-    licence = known.get("license", "")
+    view = {"dc:publisher": lexicon.metadata.get("owner", ""), **lexicon.metadata}
+    licence = view.get("license", "")
     return {
         "id": xml_name(lexicon.id),
         "label": lexicon.label,
         "language": lexicon.language,
-        "email": known.get("email", ""),
+        "email": view.get("email", ""),
         "license": licence if lexicon.format == "lmf" else licence_address(licence),
         "version": lexicon.version,
-        **filled({name: known.get(name, "") for name in _CARRIED_OVER}),
+        **filled({name: view.get(name, "") for name in _CARRIED_OVER}),
     }
 
 

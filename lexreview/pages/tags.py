@@ -1,5 +1,6 @@
 """Template filters that every page has."""
 
+import json
 import re
 from collections.abc import Iterable, Sequence, Sized
 from functools import lru_cache
@@ -14,6 +15,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
 from lexreview.pages.stage_names import stage_name
+from lexreview.review.changes.change import Change
 from lexreview.wordnets.languages import direction, language_name, short_code
 from lexreview.wordnets.names import Name
 from lexreview.wordnets.relation_names import relation_label
@@ -79,6 +81,12 @@ def percent(share: float | None) -> SafeString:
         return SafeString("–")
     shown = min(round(share * 100), 100 if share >= 1 else 99)
     return format_html('<bdi dir="ltr">{}%</bdi>', shown)
+
+
+@register.filter
+def as_field(change: Change) -> str:
+    """What a form sends to name it."""
+    return json.dumps(change.identity)
 
 
 @register.filter

@@ -8,19 +8,19 @@ from django.db.models import QuerySet
 
 from lexreview.bulk import CHUNK, chunks
 from lexreview.review.by_key import decisions_of
+from lexreview.review.changes.change import Change
 from lexreview.review.choices import Answer, Outcome
 from lexreview.review.decisions import DECISIONS_AT_ONCE, settle
-from lexreview.review.known import known_relations
+from lexreview.review.known import view_of
 from lexreview.review.locking import as_it_is_now, locked
 from lexreview.review.models import Decision, Verdict
 from lexreview.wordnets.graphs import graph_key
 from lexreview.wordnets.models import Wordnet
-from ntnmodel.relations import Edge
 
 
 @dataclass(slots=True)
 class Accepted:
-    edge: Edge
+    change: Change
     origin: str
     run: int | None
     users: list[int]
@@ -35,7 +35,7 @@ def accepted_now(wordnet: Wordnet) -> tuple[Wordnet, list[Accepted]]:
     while True:
         settle(wordnet)
         before = as_it_is_now(wordnet)
-        known_relations(before)
+        view_of(before)
         found = _accepted_among(decisions_of(before))
         with locked(wordnet) as current:
             changed = decisions_of(current).filter(revision__gt=before.revision)
@@ -46,9 +46,9 @@ def accepted_now(wordnet: Wordnet) -> tuple[Wordnet, list[Accepted]]:
             for key in keys:
                 found.pop(key, None)
             found |= _accepted_among(changed)
-            known = known_relations(current)
+            view = view_of(current)
         for each in found.values():
-            each.is_outgrown = known.is_outgrown(each.edge, each.was_outgrown)
+            each.is_outgrown = each.change.is_outgrown(view, each.was_outgrown)
         return current, list(found.values())
 
 
@@ -67,6 +67,6 @@ def _accepted_among(decisions: QuerySet[Decision]) -> dict[str, Accepted]:
                 run = next((row.run_number for row in counted if row.run_number), each.run_number)
                 users, at = [row.user for row in counted], counted[-1].created_at
                 found[each.verdict_key] = Accepted(
-                    each.edge, each.origin, run, users, at, each.is_outgrown
+                    each.change, each.origin, run, users, at, each.is_outgrown
                 )
     return found

@@ -1,6 +1,7 @@
 """An action is what one key press, bulk verdict or sheet did: verdicts, a mark or skips."""
 
 import uuid
+from dataclasses import dataclass
 from datetime import datetime
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -15,10 +16,15 @@ from lexreview.wordnets.models import Wordnet
 
 def was_carried_out(user: User, action: uuid.UUID, content: object) -> bool:
     """Raises Conflict if it was, with other content."""
-    if not _with_key(user, action):
+    if not is_saved(user, action):
         return False
     was_done(user, action, content)
     return True
+
+
+def is_saved(user: User, action: uuid.UUID) -> bool:
+    """Whether it was ever carried out, even if it has been undone."""
+    return bool(_with_key(user, action))
 
 
 @prepared
@@ -52,3 +58,23 @@ def _last_standing(user: User, wordnet: Wordnet, now: datetime) -> QuerySet[Acti
 
 def verdicts_of_action(user: User, action: uuid.UUID) -> VerdictQuerySet:
     return Verdict.objects.given().filter(action=action, user=user).order_by("pk")
+
+
+@dataclass(frozen=True)
+class Remains:
+    """What still stands of an action."""
+
+    part: Verdict | Mark | Skip
+    """The one that tells best what was done."""
+    others: int = 0
+    """Further verdicts."""
+
+
+def remains_of(user: User, wordnet: Wordnet, action: uuid.UUID) -> Remains | None:
+    standing = verdicts_of_action(user, action).standing()
+    if verdict := standing.last():
+        return Remains(verdict, standing.count() - 1)
+    own = {"user": user, "action": action}
+    mark = wordnet.marks.filter(**own, withdrawn_at=None).first()
+    part = mark or wordnet.skips.filter(**own).first()
+    return Remains(part) if part else None

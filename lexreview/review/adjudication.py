@@ -1,16 +1,20 @@
 """The adjudicator's queue, and reopening decisions. A ruling is a verdict with `is_final`."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from lexreview.accounts.audit import audit
 from lexreview.accounts.models import User
-from lexreview.errors import Conflict
+from lexreview.errors import Conflict, Refusal
 from lexreview.review.by_key import decisions_behind, decisions_of, verdicts_on
-from lexreview.review.choices import WITH_ADJUDICATOR
+from lexreview.review.choices import WITH_ADJUDICATOR, Cause
+from lexreview.review.entries import Entry
 from lexreview.review.locking import locked
 from lexreview.review.models import Decision, Verdict, VerdictQuerySet
 from lexreview.review.undoing import retract
+from lexreview.review.verdicts import record_verdict
 from lexreview.review.visibility import require_unchanged
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Role, Wordnet
@@ -21,6 +25,18 @@ def awaiting_ruling(wordnet: Wordnet) -> QuerySet[Decision]:
     return decisions_of(wordnet).filter(outcome__in=WITH_ADJUDICATOR).order_by("revision", "pk")
 
 
+def rule_on(
+    adjudicator: User, decision: Decision, answer: str, reason: str, note: str, **options: Any
+) -> Verdict:
+    """The options are those of `record_verdict`."""
+    # Its ids name nothing now, or other concepts, on which the ruling would land.
+    if decision.cause == Cause.GONE or decision.is_displaced:
+        raise Refusal(_("A synset of this decision is gone. Its verdicts can only be retracted."))
+    entry = Entry(decision.change, answer, reason, note)
+    options |= {"is_final": True, "seen_release": decision.release_id}
+    return record_verdict(adjudicator, decision.wordnet, entry, **options)
+
+
 def reopen_decision(adjudicator: User, decision: Decision, seen_verdict: int | None = None) -> None:
     """Retract every verdict on a candidate, which puts it back in the queue."""
     require_role(adjudicator, decision.wordnet, Role.ADJUDICATOR)
@@ -29,7 +45,7 @@ def reopen_decision(adjudicator: User, decision: Decision, seen_verdict: int | N
         if seen_verdict is not None:
             require_unchanged(adjudicator, now, verdicts_on([now])[now.key], seen_verdict)
         verdicts = Verdict.objects.filter(key=now.verdict_key)
-        _reopen(adjudicator, current, verdicts, " ".join(now.edge))
+        _reopen(adjudicator, current, verdicts, str(now.change))
 
 
 def reopen_work_of(

@@ -8,21 +8,21 @@ from django.utils.translation import gettext as _
 from lexreview.accounts.models import User
 from lexreview.accounts.repeats import is_repeat, was_done
 from lexreview.errors import Conflict, Refusal
+from lexreview.review.actions import is_saved, remains_of
+from lexreview.review.changes.add_relation import AddRelation
+from lexreview.review.changes.change import Change
 from lexreview.review.choices import Answer, MarkKind
 from lexreview.review.corrections import correction
 from lexreview.review.entries import Entry
 from lexreview.review.filters import Filters
-from lexreview.review.known import known_relations
+from lexreview.review.known import view_of
 from lexreview.review.locking import locked
 from lexreview.review.marks import mark_synset
-from lexreview.review.models import candidate_key
 from lexreview.review.queue import Card, Dealt, next_card, put_off, skip_candidates
-from lexreview.review.remains import is_saved, remains_of
 from lexreview.review.undoing import undo_action
 from lexreview.review.verdicts import record_verdicts
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Wordnet
-from ntnmodel.relations import Edge
 
 _TAKEN_BACK = "taken back"
 
@@ -33,16 +33,16 @@ class Seen:
 
     action: uuid.UUID
     release: int
-    chosen: Edge
-    rivals: list[Edge]
-    drawn: Edge | None = None
+    chosen: Change
+    rivals: list[Change]
+    drawn: Change | None = None
     """The one that was drawn at random, if any."""
     note: str = ""
     seconds: float | None = None
 
     @property
-    def others(self) -> list[Edge]:
-        return [edge for edge in self.rivals if edge != self.chosen]
+    def others(self) -> list[Change]:
+        return [rival for rival in self.rivals if rival != self.chosen]
 
 
 class AlreadyAnswered(Conflict):
@@ -58,7 +58,7 @@ def answer_card(
 ) -> Dealt:
     """Carry out an answer, a correction, a mark, `none`, `skip` or `add`, as one action."""
     require_role(user, wordnet)
-    known_relations(wordnet)  # Nobody should wait while a graph is loaded.
+    view_of(wordnet)  # Nobody should wait while a graph is loaded.
     # One transaction waits once for its turn, and once for the disk.
     with locked(wordnet):
         is_second = is_saved(user, seen.action)
@@ -73,7 +73,7 @@ def answer_card(
                 raise _undone_before() from refusal
             raise
         if verb == "add":
-            return _return_to(user, wordnet, filters, _key(wordnet, seen), seen.note)
+            return _return_to(user, wordnet, filters, seen.chosen.key(wordnet), seen.note)
         return next_card(user, wordnet, filters)
 
 
@@ -87,7 +87,7 @@ def take_back(user: User, wordnet: Wordnet, filters: Filters, seen: Seen) -> Dea
     if was_saved:
         undo_action(user, wordnet, seen.action)
     notice = _("Undone.") if was_saved else _("Nothing had been saved, so nothing was undone.")
-    return _return_to(user, wordnet, filters, _key(wordnet, seen), seen.note, notice)
+    return _return_to(user, wordnet, filters, seen.chosen.key(wordnet), seen.note, notice)
 
 
 def undo_last(
@@ -109,7 +109,7 @@ def undo_last(
 def go_on(user: User, wordnet: Wordnet, filters: Filters, seen: Seen | None) -> Dealt:
     """The card that is due, with what was typed if it is the one on the screen."""
     dealt = next_card(user, wordnet, filters)
-    return _with_note(dealt, _key(wordnet, seen), seen.note) if seen else dealt
+    return _with_note(dealt, seen.chosen.key(wordnet), seen.note) if seen else dealt
 
 
 def _undone_before() -> Conflict:
@@ -131,11 +131,11 @@ def _with_note(dealt: Dealt, key: str, note: str) -> Dealt:
 
 
 def _carry_out(user: User, wordnet: Wordnet, seen: Seen, verb: str, arguments: list[str]) -> None:
-    action, card = seen.action, _key(wordnet, seen)
+    action, card = seen.action, seen.chosen.key(wordnet)
     if verb == "skip":
         skip_candidates(user, wordnet, [card, *_keys(wordnet, seen.others)], action, seen.note)
     elif verb in MarkKind.values:
-        synset = seen.chosen[0] if verb == MarkKind.PARENTLESS else seen.chosen[2]
+        synset = seen.chosen.source if verb == MarkKind.PARENTLESS else seen.chosen.target
         mark_synset(
             *(user, wordnet, MarkKind(verb), synset, action),
             note=seen.note,
@@ -156,26 +156,23 @@ def _carry_out(user: User, wordnet: Wordnet, seen: Seen, verb: str, arguments: l
 
 
 def _entries(wordnet: Wordnet, seen: Seen, verb: str, arguments: list[str]) -> list[Entry]:
-    source, kind, target = seen.chosen
     chosen = Entry(seen.chosen, verb, "", seen.note, seen.seconds, seen.chosen == seen.drawn)
     match verb, arguments:
         case "none", _:
             rest = [Entry(e, Answer.REJECT, is_sampled=e == seen.drawn) for e in seen.others]
             return [replace(chosen, answer=Answer.REJECT), *rest]
         case "flip", _:
-            return correction(wordnet, chosen, (target, kind, source))
+            return correction(wordnet, chosen, seen.chosen.with_ids(seen.chosen.synsets[::-1]))
         case "retype", [new_type]:
-            return correction(wordnet, chosen, (source, new_type, target))
+            return correction(wordnet, chosen, seen.chosen.with_cells(relation=new_type))
         case "retarget", [new_target]:
-            return correction(wordnet, chosen, (source, kind, new_target))
+            return correction(wordnet, chosen, seen.chosen.with_cells(target=new_target))
         case "add", [new_type, new_target]:
-            return [Entry((source, new_type, new_target), Answer.ACCEPT)]
+            return [
+                Entry(AddRelation.of((seen.chosen.source, new_type, new_target)), Answer.ACCEPT)
+            ]
     return [replace(chosen, reason="".join(arguments))]
 
 
-def _key(wordnet: Wordnet, seen: Seen) -> str:
-    return candidate_key(wordnet, seen.chosen)
-
-
-def _keys(wordnet: Wordnet, edges: list[Edge]) -> list[str]:
-    return [candidate_key(wordnet, edge) for edge in edges]
+def _keys(wordnet: Wordnet, changes: list[Change]) -> list[str]:
+    return [change.key(wordnet) for change in changes]

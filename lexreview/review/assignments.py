@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from lexreview.accounts.audit import audit
 from lexreview.accounts.models import User
 from lexreview.errors import Refusal
-from lexreview.review.saved_filters import SavedFilter
+from lexreview.review.models import SavedFilter
 from lexreview.wordnets.access import require_role, role_in, visible_wordnets
 from lexreview.wordnets.models import Role, Wordnet
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from copy import copy
 from functools import partial
+from operator import attrgetter
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -17,20 +19,36 @@ from lexreview.bulk import CHUNK, chunks, delete_rows, insert_rows
 from lexreview.errors import Refusal
 from lexreview.review import statuses
 from lexreview.review.by_key import decisions_of
+from lexreview.review.changes.add_relation import AddRelation
+from lexreview.review.changes.change import Change
 from lexreview.review.choices import Outcome
 from lexreview.review.decisions import settle, unsettle
-from lexreview.review.known import known_relations
+from lexreview.review.known import view_of
 from lexreview.review.locking import as_it_is_now, live_batch, locked, make_live
-from lexreview.review.models import Batch, Candidate, Decision, candidate_key
+from lexreview.review.models import CHANGE_COLUMNS, Batch, Candidate, Decision
 from lexreview.review.requeueing import add_missing
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.synsets import parts_of_speech
-from ntnmodel.records import Proposal
+from ntnmodel.records import Evidence, Proposal
 
 _COLUMNS = (
-    *("key", "source", "type", "target", "origin", "status", "rank", "confidence", "evidence"),
-    *("pos", "skipped", "batch_id", "wordnet_id", "run_number"),
+    *("kind", "source", "type", "target", "details", "contest", "key", "origin", "status"),
+    *("rank", "confidence", "evidence", "pos", "skipped", "batch_id", "wordnet_id", "run_number"),
 )
+
+
+class Suggestion(NamedTuple):
+    """A candidate before it is stored."""
+
+    change: Change
+    origin: str
+    confidence: float | None
+    evidence: Evidence
+
+    @classmethod
+    def of(cls, proposal: Proposal) -> "Suggestion":
+        change = AddRelation.of(proposal.edge)
+        return cls(change, proposal.origin, proposal.confidence, proposal.evidence)
 
 
 class Overtaken(Refusal):
@@ -39,12 +57,12 @@ class Overtaken(Refusal):
 
 def stage_batch(
     wordnet: Wordnet,
-    proposals: Iterable[Proposal],
+    suggestions: Iterable[Suggestion],
     *,
     run_number: int | None = None,
     floor: float | None = None,
 ) -> Batch:
-    """Write proposals for `wordnet.release`, best first. A batch with no floor is unscored."""
+    """Write candidates for `wordnet.release`, best first. A batch with no floor is unscored."""
     now = copy(as_it_is_now(wordnet))
     if now.release_id != wordnet.release_id:  # One that is staged, or was overtaken.
         now.release_id, now.graph_token = wordnet.release_id, uuid.uuid4()
@@ -56,19 +74,23 @@ def stage_batch(
         floor=floor or 0,
         revision=now.revision,
     )
-    ranked = sorted(proposals, key=lambda proposal: -(proposal.confidence or 0))
-    heads = [(candidate_key(wordnet, p.edge), *p.edge, p.origin) for p in ranked]
-    computed = statuses.compute_statuses(now, known_relations(now), heads)
-    pos = parts_of_speech(wordnet, (proposal.edge[0] for proposal in ranked))
+    ranked = sorted(suggestions, key=lambda each: -(each.confidence or 0))
+    queued = [statuses.Queued(s.change.key(wordnet), s.change, s.origin) for s in ranked]
+    computed = statuses.compute_statuses(now, view_of(now), queued)
+    pos = parts_of_speech(wordnet, (each.change.source for each in ranked))
+    columns_of = attrgetter(*CHANGE_COLUMNS, "contest")
     rows = (
         (
-            *(*head, status.value, rank, proposal.confidence, json.dumps(proposal.evidence)),
-            pos[proposal.edge[0]],
-            next(iter(proposal.evidence.get("skipped", ())), ""),
+            *(*columns_of(change), candidate.key, origin, status.value, rank, confidence),
+            *(
+                json.dumps(evidence),
+                pos[change.source],
+                next(iter(evidence.get("skipped", ())), ""),
+            ),
             *(batch.pk, wordnet.pk, run_number),
         )
-        for rank, (proposal, head, status) in enumerate(
-            zip(ranked, heads, computed, strict=True), 1
+        for rank, ((change, origin, confidence, evidence), candidate, status) in enumerate(
+            zip(ranked, queued, computed, strict=True), 1
         )
     )
     insert_rows(Candidate, _COLUMNS, rows)
@@ -94,27 +116,27 @@ def _catch_up(wordnet: Wordnet, batch: Batch) -> None:
     if wordnet.revision == batch.revision:
         return
     since = decisions_of(wordnet).filter(revision__gt=batch.revision)
-    changed = list(since[: statuses.MOST_EDGES + 1])
-    if len(changed) > statuses.MOST_EDGES:
+    changed = list(since[: statuses.MOST_CHANGES + 1])
+    if len(changed) > statuses.MOST_CHANGES:
         unsettle(wordnet)
         transaction.on_commit(partial(settle, wordnet), robust=True)
         return
     _take_in(wordnet, batch, [each for each in changed if each.outcome == Outcome.PENDING])
-    known, edges = known_relations(wordnet), [decision.edge for decision in changed]
+    view, changes = view_of(wordnet), [decision.change for decision in changed]
     # With those since withdrawn put back, it reaches all that any of them ever reached.
-    widest = known.trial().graph
-    for edge in edges:
-        widest.add(edge)
+    widest = view.trial()
+    for change in changes:
+        change.apply(widest)
     marked = list(wordnet.marks.values_list("synset", flat=True))
-    stale = statuses.affected_lines(batch, edges, [widest]) + statuses.lines_at(batch, marked)
-    statuses.refresh_statuses(wordnet, batch, known, stale)
+    stale = statuses.affected_by(batch, changes, [widest]) + statuses.at_synsets(batch, marked)
+    statuses.refresh_statuses(wordnet, batch, view, stale)
 
 
 def _take_in(wordnet: Wordnet, batch: Batch, pending: Sequence[Decision]) -> None:
     """A candidate that awaits a second opinion is asked whatever the run proposes."""
     add_missing(wordnet, batch, pending)
-    lines = statuses.lines_with_keys(batch, [decision.key for decision in pending])
-    statuses.refresh_statuses(wordnet, batch, known_relations(wordnet), lines)
+    lines = statuses.with_keys(batch, [decision.key for decision in pending])
+    statuses.refresh_statuses(wordnet, batch, view_of(wordnet), lines)
 
 
 def delete_batches(batches: QuerySet[Batch]) -> None:

@@ -19,7 +19,7 @@ from lexreview.wordnets.synsets import fetch_concepts
 class Bridge(NamedTuple):
     skipped: str
     source: str
-    type: str
+    relation: str
     target: str
     key: str
     confidence: float | None
@@ -43,7 +43,14 @@ def group_bridges(candidates: QuerySet[Candidate]) -> list[BridgeGroup]:
 def missing_concepts(wordnet: Wordnet) -> list[BridgeGroup]:
     """The groups of open and of decided bridges, since a verdict gives the concept no synset."""
     decided = [
-        Bridge(concept, *decision.edge, decision.key, decision.confidence)
+        Bridge(
+            concept,
+            decision.source,
+            decision.relation,
+            decision.target,
+            decision.key,
+            decision.confidence,
+        )
         for decision in decisions_of(wordnet).filter(lost__isnull=True, origin=Origin.BRIDGED)
         for concept in decision.evidence.get("skipped", ())[:1]
     ]

@@ -10,16 +10,17 @@ from django.utils.translation import gettext as _
 from lexreview.accounts.models import User
 from lexreview.errors import Conflict
 from lexreview.review.actions import was_carried_out
+from lexreview.review.changes.change import Change
+from lexreview.review.changes.kinds import stored_change
 from lexreview.review.choices import Answer, Origin
 from lexreview.review.entries import Entry
 from lexreview.review.filters import Filters, open_candidates
 from lexreview.review.locking import live_batch
-from lexreview.review.models import Candidate
+from lexreview.review.models import CHANGE_COLUMNS, Candidate
 from lexreview.review.queue import unanswered_by
 from lexreview.review.verdicts import Receipt, record_verdicts
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Wordnet
-from ntnmodel.relations import PARENT_TYPES
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Selection:
 class Judged:
     receipt: Receipt
     no_longer_open: int
+    lesser_rivals: int
+    """Passed over in accepting, for a better rival."""
 
 
 def own_queue(user: User, wordnet: Wordnet, filters: Filters) -> QuerySet[Candidate]:
@@ -50,8 +53,8 @@ def judge_selection(
     """None if this action has already been carried out."""
     require_role(user, wordnet)
     keys = None if selection.keys is None else sorted(set(selection.keys))
-    content = [selection.batch, vars(selection.filters), keys]
-    if was_carried_out(user, action, _said(wordnet, answer, reason, content)):
+    content = [wordnet.key, answer, reason, selection.batch, vars(selection.filters), keys]
+    if was_carried_out(user, action, content):
         return None
     batch = live_batch(wordnet)
     if batch is None or batch.pk != selection.batch:
@@ -60,56 +63,21 @@ def judge_selection(
     if keys is not None:
         candidates = candidates.filter(key__among=keys)
     counted = selection.counted if keys is None else None
-    rows = [row for row in _rows(candidates) if counted is None or row[0] in counted]
-    receipt = _record(user, wordnet, rows, answer, reason, action, content)
-    return Judged(receipt, len(keys or counted or rows) - len(rows))
+    rows = candidates.values_list("pk", "origin", *CHANGE_COLUMNS)
+    chosen = [
+        (row[1], stored_change(*row[2:])) for row in rows if counted is None or row[0] in counted
+    ]
+    changes = _best_rivals(chosen) if answer == Answer.ACCEPT else [change for _, change in chosen]
+    entries = [Entry(change, answer, reason) for change in changes]
+    receipt = record_verdicts(user, wordnet, entries, action=action, partly=True, content=content)
+    return Judged(receipt, len(keys or counted or chosen) - len(chosen), len(chosen) - len(changes))
 
 
-def record_bulk_verdict(
-    user: User,
-    wordnet: Wordnet,
-    candidates: QuerySet[Candidate],
-    answer: str,
-    reason: str = "",
-    action: uuid.UUID | None = None,
-    content: object = None,
-) -> Receipt:
-    """Best first. As on a card, accepting a synset's parent leaves the model's rivals moot.
-
-    content: what was selected. `candidates` will not do, since a repeat finds them decided.
-    """
-    return _record(user, wordnet, _rows(candidates), answer, reason, action, content)
-
-
-_Row = tuple[int, str, str, str, str]
-
-
-def _rows(candidates: QuerySet[Candidate]) -> list[_Row]:
-    best_first = candidates.order_by("rank", "pk")
-    return list(best_first.values_list("pk", "source", "type", "target", "origin"))
-
-
-def _record(
-    user: User,
-    wordnet: Wordnet,
-    rows: list[_Row],
-    answer: str,
-    reason: str,
-    action: uuid.UUID | None,
-    content: object,
-) -> Receipt:
-    entries, given_parent = [], set()
-    for _pk, source, kind, target, origin in rows:
-        if answer == Answer.ACCEPT and kind in PARENT_TYPES:
-            if origin == Origin.MODEL and source in given_parent:
-                continue
-            given_parent.add(source)
-        entries.append(Entry((source, kind, target), answer, reason))
-    said = _said(wordnet, answer, reason, content)
-    receipt = record_verdicts(user, wordnet, entries, action=action, partly=True, content=said)
-    receipt.lesser_rivals = len(rows) - len(entries)
-    return receipt
-
-
-def _said(wordnet: Wordnet, answer: str, reason: str, content: object) -> object:
-    return [wordnet.key, answer, reason, content]
+def _best_rivals(best_first: list[tuple[str, Change]]) -> list[Change]:
+    """As on a card, accepting one of a contest leaves the model's others moot."""
+    changes, won = [], set()
+    for origin, change in best_first:
+        if origin != Origin.MODEL or change.card not in won:
+            changes.append(change)
+            won.add(change.card)
+    return changes

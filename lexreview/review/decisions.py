@@ -11,16 +11,15 @@ from lexreview.accounts.models import User
 from lexreview.bulk import let_others_write
 from lexreview.review import statuses
 from lexreview.review.by_key import decisions_behind, decisions_of, verdicts_on
+from lexreview.review.changes.change import Change, synsets_in
+from lexreview.review.changes.view import Closeup, View
 from lexreview.review.choices import IN_QUEUE, Answer, Cause, Outcome
-from lexreview.review.known import Known, known_relations, remember
+from lexreview.review.known import remember, view_of
 from lexreview.review.locking import as_it_is_now, live_batch, locked
 from lexreview.review.models import Backlog, Decision, Verdict
 from lexreview.review.requeueing import requeue
 from lexreview.review.tally import standing_among, tally
-from lexreview.wordnets.models import Synset, Wordnet
-from lexreview.wordnets.synsets import fetch_synsets
-from ntnmodel import rules
-from ntnmodel.relations import Edge
+from lexreview.wordnets.models import Wordnet
 
 # Each step holds the lock for about a tenth of a second.
 DECISIONS_AT_ONCE = 500
@@ -33,15 +32,15 @@ _BROKE_A_RULE = (Cause.CYCLE, Cause.RULE)
 
 
 def recompute_decisions(wordnet: Wordnet, decisions: Sequence[Decision]) -> None:
-    """Bring a few decisions, the known relations and the queue up to date.
+    """Bring a few decisions, the view and the queue up to date.
 
     Call it with the wordnet that `locked` yields, after anything that can change one of them.
     """
-    before = known_relations(wordnet)
-    known, moved = _recompute(wordnet, decisions)
+    before = view_of(wordnet)
+    view, moved = _recompute(wordnet, decisions)
     if moved and (batch := live_batch(wordnet)):
-        stale = statuses.affected_lines(batch, moved, (before.graph, known.graph))
-        statuses.refresh_statuses(wordnet, batch, known, stale)
+        stale = statuses.affected_by(batch, moved, (before, view))
+        statuses.refresh_statuses(wordnet, batch, view, stale)
 
 
 def unsettle(wordnet: Wordnet, user: User | None = None, action: uuid.UUID | None = None) -> None:
@@ -52,7 +51,7 @@ def unsettle(wordnet: Wordnet, user: User | None = None, action: uuid.UUID | Non
 def settle(wordnet: Wordnet) -> None:
     """Work off the backlog in short transactions. Whoever calls next finishes what a kill left."""
     while wordnet.backlog.exists():
-        known_relations(as_it_is_now(wordnet))  # Nobody should wait while a graph is loaded.
+        view_of(as_it_is_now(wordnet))  # Nobody should wait while a graph is loaded.
         with locked(wordnet) as current:
             if backlog := current.backlog.order_by("pk").first():
                 _take_step(current, backlog)
@@ -84,49 +83,51 @@ def _refresh_next_statuses(wordnet: Wordnet, backlog: Backlog) -> bool:
     """Whether more may be left."""
     if not (batch := live_batch(wordnet)):
         return False
-    lines = statuses.lines_after(batch, backlog.last_candidate, STATUSES_AT_ONCE)
-    statuses.refresh_statuses(wordnet, batch, known_relations(wordnet), lines)
-    backlog.last_candidate = lines[-1][0] if lines else ""
+    lines = statuses.after_key(batch, backlog.last_candidate, STATUSES_AT_ONCE)
+    statuses.refresh_statuses(wordnet, batch, view_of(wordnet), lines)
+    backlog.last_candidate = lines[-1].key if lines else ""
     return len(lines) == STATUSES_AT_ONCE
 
 
-def _recompute(wordnet: Wordnet, decisions: Sequence[Decision]) -> tuple[Known, list[Edge]]:
-    """Return the known relations, and those that were accepted or withdrawn."""
-    before = known_relations(wordnet)
-    known = before.copy()
+def _recompute(wordnet: Wordnet, decisions: Sequence[Decision]) -> tuple[View, list[Change]]:
+    """Return the view, and the changes that were accepted or withdrawn."""
+    before = view_of(wordnet)
+    view = before.copy()
     wordnet.revision += 1
-    changed = _decide(wordnet, known, decisions)
-    if any(before.is_accepted(d.edge) and not known.is_accepted(d.edge) for d in changed):
+    changed = _decide(wordnet, view, decisions)
+    if any(d.change.is_accepted(before) and not d.change.is_accepted(view) for d in changed):
         blocked = decisions_of(wordnet).filter(outcome=Outcome.HELD, cause__in=_BROKE_A_RULE)
-        changed += _decide(wordnet, known, list(blocked))
-    moved = [d.edge for d in changed if before.is_accepted(d.edge) != known.is_accepted(d.edge)]
+        changed += _decide(wordnet, view, list(blocked))
+    moved = [
+        d.change for d in changed if d.change.is_accepted(before) != d.change.is_accepted(view)
+    ]
     if moved:
         wordnet.graph_token = uuid.uuid4()
-        remember(wordnet, known)
+        remember(wordnet, view)
     wordnet.save(update_fields=["revision", "graph_token"])
 
     waiting = [decision for decision in decisions if decision.outcome == Outcome.PENDING]
     touched = {decision.key: decision for decision in (*changed, *waiting)}
     requeue(wordnet, [decision for decision in touched.values() if decision.outcome in IN_QUEUE])
     if batch := live_batch(wordnet):
-        statuses.refresh_statuses(wordnet, batch, known, statuses.lines_with_keys(batch, touched))
-    return known, moved
+        statuses.refresh_statuses(wordnet, batch, view, statuses.with_keys(batch, touched))
+    return view, moved
 
 
-def _decide(wordnet: Wordnet, known: Known, decisions: Sequence[Decision]) -> list[Decision]:
-    """Rule on each decision, updating `known`; save and return those that changed."""
+def _decide(wordnet: Wordnet, view: View, decisions: Sequence[Decision]) -> list[Decision]:
+    """Rule on each decision, updating `view`; save and return those that changed."""
     verdicts = verdicts_on(decisions)
-    synsets = fetch_synsets(wordnet, (end for d in decisions for end in (d.source, d.target)))
+    near = Closeup(view, synsets_in(decision.change for decision in decisions))
     # All go out first, so that one being withdrawn cannot block another. Of two that would
-    # form a cycle, the one that was already accepted goes back in first and stays.
+    # exclude each other, the one that was already accepted goes back in first and stays.
     for decision in decisions:
         if decision.outcome == Outcome.ACCEPTED:
-            known.set_accepted(decision.edge, False)
+            decision.change.withdraw(view)
     changed = defaultdict(list)
     for decision in sorted(decisions, key=lambda d: (d.outcome != Outcome.ACCEPTED, d.pk)):
-        ruling = _rule(wordnet, known, decision, verdicts[decision.key], synsets)
+        ruling = _rule(wordnet, near, decision, verdicts[decision.key])
         if ruling[0] == Outcome.ACCEPTED:
-            known.set_accepted(decision.edge, True)
+            decision.change.apply(view)
         if ruling != (decision.outcome, decision.reason, decision.cause):
             decision.outcome, decision.reason, decision.cause = ruling
             changed[ruling].append(decision)
@@ -141,30 +142,21 @@ def _decide(wordnet: Wordnet, known: Known, decisions: Sequence[Decision]) -> li
     return [decision for alike in changed.values() for decision in alike]
 
 
-def _rule(
-    wordnet: Wordnet,
-    known: Known,
-    decision: Decision,
-    rows: list[Verdict],
-    synsets: dict[str, Synset],
-) -> Ruling:
+def _rule(wordnet: Wordnet, near: Closeup, decision: Decision, rows: list[Verdict]) -> Ruling:
+    change = decision.change
     if not standing_among(rows):
         return Outcome.OPEN, "", ""
-    if decision.is_displaced or decision.source not in synsets or decision.target not in synsets:
+    if decision.is_displaced or not all(key in near.pos for key in change.synsets):
         return Outcome.HELD, "", Cause.GONE
     current = list(filter(decision.counts, rows))
     if not standing_among(current):
         return Outcome.HELD, "", Cause.OTHER_CONCEPT
-    if decision.edge not in known.base.in_file and _awaits_word_on_removal(decision, current):
+    if _awaits_word_on_removal(decision, current) and not change.is_in_file(near.view):
         return Outcome.HELD, "", Cause.REMOVED
     outcome, reason = tally(wordnet, current)
-    if outcome == Outcome.ACCEPTED:
-        pos = synsets[decision.source].pos, synsets[decision.target].pos
-        violation = rules.check(known.graph, decision.edge, *pos)
-        # One that has since become known or implied is still true, and stays accepted.
-        if violation and violation.fault not in (rules.Fault.KNOWN, rules.Fault.IMPLIED):
-            is_named = violation.fault in Cause.values
-            return Outcome.HELD, "", violation.fault.value if is_named else Cause.RULE
+    obstacle = change.check(near) if outcome == Outcome.ACCEPTED else None
+    if obstacle and not obstacle.is_moot:  # What has come to hold anyway stays accepted.
+        return Outcome.HELD, "", obstacle.fault if obstacle.fault in Cause.values else Cause.RULE
     return outcome, reason, ""
 
 

@@ -7,21 +7,18 @@ from django.utils.translation import gettext as _
 from lexreview.accounts.models import User
 from lexreview.errors import Conflict, Refusal
 from lexreview.review.by_key import candidates_with, decisions_behind, decisions_on, verdicts_on
+from lexreview.review.changes.change import Change, synsets_in
+from lexreview.review.changes.view import Closeup
 from lexreview.review.choices import Answer, MarkKind, Origin
 from lexreview.review.entries import Entry, check_words, reading_time, require_synset
-from lexreview.review.known import known_relations
+from lexreview.review.known import view_of
 from lexreview.review.locking import published_batches
-from lexreview.review.models import Candidate, Decision, Verdict, candidate_key, spare_key
-from lexreview.review.refusals import RuleRefusal
+from lexreview.review.models import Candidate, Decision, Verdict, spare_key
 from lexreview.review.standing_marks import marks_in_force
 from lexreview.review.tally import standing_among
 from lexreview.review.visibility import could_know_others, require_unchanged
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Role, Wordnet
-from lexreview.wordnets.senses import stated_between_senses
-from lexreview.wordnets.synsets import fetch_synsets
-from ntnmodel import rules
-from ntnmodel.relations import PARENT_TYPES, Edge, canonical
 
 Drafted = tuple[Verdict | Refusal, bool]
 """What became of an entry, and whether that is a new verdict."""
@@ -45,13 +42,13 @@ class Drafter:
     ) -> None:
         self.user, self.wordnet = user, wordnet
         self.replace, self.is_final, self.seen_verdict = replace, is_final, seen_verdict
-        self.known = known_relations(wordnet).trial()
+        self.view = view_of(wordnet).trial()
         self.answers: dict[str, str] = {}
         """Of the new verdicts so far."""
 
     def draft(self, entries: Sequence[Entry]) -> list[Drafted]:
         """Call it again for further entries of the same action."""
-        self._load([canonical(*entry.edge) for entry in entries])
+        self._load([entry.change for entry in entries])
         drafted: list[Drafted] = []
         for entry in entries:
             try:
@@ -60,12 +57,11 @@ class Drafter:
                 drafted.append((refusal, False))
         return drafted
 
-    def _load(self, edges: list[Edge]) -> None:
+    def _load(self, changes: list[Change]) -> None:
         wordnet, release = self.wordnet, self.wordnet.release_id
-        keys = {candidate_key(wordnet, edge) for edge in edges}
-        self.synsets = fetch_synsets(wordnet, (end for edge in edges for end in edge[::2]))
-        self.between_senses = stated_between_senses(wordnet, edges)
-        self.marks = marks_in_force(wordnet, {edge[0] for edge in edges}, self.known)
+        keys, synsets = {change.key(wordnet) for change in changes}, synsets_in(changes)
+        self.near = Closeup(self.view, synsets)
+        self.marks = marks_in_force(wordnet, synsets, self.view)
         self.decisions = {decision.key: decision for decision in decisions_on(release, keys)}
         self.taken = {each.verdict_key for each in decisions_behind(release, keys)}
         self.rows = verdicts_on(self.decisions.values())
@@ -103,13 +99,14 @@ class Drafter:
         return draft, True
 
     def _as_given(self, entry: Entry) -> Verdict:
-        edge = canonical(*entry.edge)
-        ends = [require_synset(self.wordnet, self.synsets, key) for key in edge[::2]]
-        key = candidate_key(self.wordnet, edge)
-        decision = self.decisions.get(key) or self._new_decision(key, edge)
+        ends = [
+            require_synset(self.wordnet, self.near.synsets, key) for key in entry.change.synsets
+        ]
+        key = entry.change.key(self.wordnet)
+        decision = self.decisions.get(key) or self._new_decision(key, entry.change)
         proposed = self.candidates.get(key) or decision
         draft = Verdict(
-            **proposed.proposal_fields() | {"key": decision.verdict_key},
+            **proposed.shared_fields() | {"key": decision.verdict_key},
             user=self.user,
             answer=entry.answer,
             reason=entry.reason or "",
@@ -122,18 +119,16 @@ class Drafter:
         draft.decision = decision
         return draft
 
-    def _new_decision(self, key: str, edge: Edge) -> Decision:
-        proposed = self.candidates.get(key) or Candidate(
-            wordnet=self.wordnet, key=key, source=edge[0], type=edge[1], target=edge[2]
-        )
-        release = self.wordnet.current_release_id
-        return Decision(
-            **proposed.proposal_fields() | {"origin": proposed.origin or Origin.PERSON},
-            evidence=proposed.evidence,
-            release_id=release,
-            # These ids may have named other concepts, whose verdicts keep the key.
-            verdict_key=spare_key(key, release) if key in self.taken else key,
-        )
+    def _new_decision(self, key: str, change: Change) -> Decision:
+        if proposed := self.candidates.get(key):
+            decision = Decision(**proposed.shared_fields(), evidence=proposed.evidence)
+        else:
+            decision = Decision(wordnet=self.wordnet, origin=Origin.PERSON)
+        decision.set_change(self.wordnet, change)
+        decision.release_id = release = self.wordnet.current_release_id
+        # These ids may have named other concepts, whose verdicts keep the key.
+        decision.verdict_key = spare_key(key, release) if key in self.taken else key
+        return decision
 
     def _require_rulings_seen(self, rows: list[Verdict]) -> None:
         rulings = [verdict for verdict in standing_among(rows) if verdict.is_final]
@@ -172,17 +167,15 @@ class Drafter:
 
     def _apply_rules(self, draft: Verdict) -> None:
         """Raise if the rules forbid this verdict, and otherwise let later entries see it."""
-        edge, is_accept, graph = draft.edge, draft.answer == Answer.ACCEPT, self.known.graph
+        change, is_accept = draft.change, draft.answer == Answer.ACCEPT
         was_proposed = draft.decision.key in self.candidates or draft.decision.pk
-        if (is_accept or not was_proposed) and not (was_proposed and edge in graph):
-            violation = rules.check(graph, edge, *(self.synsets[key].pos for key in edge[::2]))
-            if edge in self.between_senses:
-                violation = rules.Violation(rules.Fault.KNOWN)
-            if violation and (is_accept or violation.fault in ("self_loop", "known")):
-                raise RuleRefusal(edge, violation)
-        if is_accept and edge[1] in PARENT_TYPES and (MarkKind.PARENTLESS, edge[0]) in self.marks:
+        is_checked = is_accept and not change.is_in(self.view) if was_proposed else True
+        obstacle = change.check(self.near) if is_checked else None
+        if obstacle and (is_accept or obstacle.is_no_question):
+            raise obstacle
+        if is_accept and (MarkKind.PARENTLESS, change.source) in self.marks & change.closing_marks:
             raise Conflict(_("This synset is marked as rightly having no parent. Undo that first."))
-        self.known.set_accepted(edge, is_accept)
+        (change.apply if is_accept else change.withdraw)(self.view)
 
 
 def _in_charge(own: list[Verdict]) -> Verdict:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lexreview.review import statuses
+from lexreview.review.changes.add_relation import AddRelation
+from lexreview.review.changes.change import synsets_in
+from lexreview.review.changes.view import Closeup, View
 from lexreview.review.choices import Status
-from lexreview.review.known import Known
 from lexreview.review.models import Batch
 from ntnmodel.relations import PARENT_TYPES, Edge
 from ntnmodel.rules import Graph, chain_types
@@ -19,17 +21,20 @@ class Effects:
     candidates_settled: int
 
 
-def effects_of_accepting(known: Known, batch: Batch | None, edges: Sequence[Edge]) -> list[Effects]:
-    """Of accepting each of `edges` alone."""
-    lines = statuses.affected_lines(batch, edges, [known.graph]) if batch else []
-    nearby = {(line[1:4], line[4]) for line in lines if line[5] == Status.OPEN}
-    trial, effects = known.trial(), []
-    for edge in edges:
-        trial.set_accepted(edge, True)
-        settled = sum(statuses.is_settled(*row, trial) for row in nearby if row[0] != edge)
-        trial.set_accepted(edge, edge in known.graph)
-        gained = _ancestors_gained(known.graph, edge)
-        effects.append(Effects(gained, _made_redundant(known.graph, edge), settled))
+def effects_of_accepting(
+    view: View, batch: Batch | None, changes: Sequence[AddRelation]
+) -> list[Effects]:
+    """Of accepting each of `changes` alone."""
+    affected = statuses.affected_by(batch, changes, [view]) if batch else []
+    nearby = {candidate for candidate in affected if candidate.status == Status.OPEN}
+    near, effects = Closeup(view.trial(), synsets_in(each.change for each in nearby)), []
+    for change in changes:
+        change.apply(near.view)
+        settled = sum(statuses.is_settled(each, near) for each in nearby if each.change != change)
+        if not change.is_accepted(view):
+            change.withdraw(near.view)
+        gained = _ancestors_gained(view.graph, change.edge)
+        effects.append(Effects(gained, _made_redundant(view.graph, change.edge), settled))
     return effects
 
 

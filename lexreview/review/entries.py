@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from lexreview.errors import Refusal
+from lexreview.review.changes.change import Change
 from lexreview.review.choices import Answer, Reason
 from lexreview.review.models import HOLD_TIME
 from lexreview.wordnets.models import Synset, Wordnet
-from ntnmodel.relations import TYPES, Edge
 
 LONGEST_NOTE = 4000
 
 
 @dataclass(frozen=True)
 class Entry:
-    edge: Edge
-    """In either direction. One that nobody proposed is added, with the origin `person`."""
+    change: Change
+    """One that nobody proposed is added, with the origin `person`."""
     answer: str
     reason: str | None = None
     note: str | None = None
@@ -44,8 +44,7 @@ def reading_time(seconds: float | None) -> float | None:
 
 
 def check_words(entry: Entry) -> None:
-    if entry.edge[1] not in TYPES:
-        raise Refusal(_("%(type)s is not a WN-LMF relation type.") % {"type": entry.edge[1]})
+    entry.change.check_cells()
     if entry.answer not in (Answer.ACCEPT, Answer.REJECT, Answer.UNSURE):
         message = _("A verdict is accept, reject or unsure, not %(answer)s.")
         raise Refusal(message % {"answer": entry.answer})

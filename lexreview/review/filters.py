@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 
 from lexreview.prepared import prepared
+from lexreview.review.changes.change import PARENT
 from lexreview.review.choices import Outcome, Status
-from lexreview.review.known import known_relations
+from lexreview.review.known import view_of
 from lexreview.review.locking import live_batch
 from lexreview.review.models import Batch, Candidate, Decision
 from lexreview.wordnets.models import Wordnet
-from ntnmodel.relations import PARENT_TYPES
-
-ANY_PARENT = "parent"
 
 
 @dataclass(frozen=True)
@@ -63,9 +61,10 @@ def filter_batch(wordnet: Wordnet, batch: Batch, filters: Filters) -> QuerySet[C
     found = batch.candidates.filter(status=Status.OPEN, **{k: v for k, v in exact.items() if v})
     if filters.pos:
         found = found.filter(pos__in=["a", "s"] if filters.pos == "a" else [filters.pos])
-    if filters.relation:
-        kinds = PARENT_TYPES if filters.relation == ANY_PARENT else [filters.relation]
-        found = found.filter(type__in=kinds)
+    if filters.relation == PARENT:
+        found = found.filter(contest=PARENT)
+    elif filters.relation:
+        found = found.filter(relation=filters.relation)
     if filters.min_confidence is None:
         is_wanted = Q(confidence__gte=batch.floor) | Q(confidence=None)
         if has_pending(wordnet):  # Whatever its confidence, a second opinion is asked.
@@ -76,8 +75,6 @@ def filter_batch(wordnet: Wordnet, batch: Batch, filters: Filters) -> QuerySet[C
     if filters.max_confidence is not None:
         found = found.filter(confidence__lte=filters.max_confidence)
     if filters.branch:
-        branch = {filters.branch, *known_relations(wordnet).graph.descendants(filters.branch)}
-        found = found.filter(
-            Q(source__among=branch) | Q(type__in=PARENT_TYPES, target__among=branch)
-        )
+        branch = {filters.branch, *view_of(wordnet).graph.descendants(filters.branch)}
+        found = found.filter(Q(source__among=branch) | Q(contest=PARENT, target__among=branch))
     return found.order_by("rank", "pk")

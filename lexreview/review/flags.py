@@ -8,7 +8,7 @@ from lexreview.accounts.models import User
 from lexreview.errors import Refusal
 from lexreview.review.choices import FlagKind
 from lexreview.review.entries import check_note, require_synset
-from lexreview.review.known import known_relations
+from lexreview.review.known import view_of
 from lexreview.review.locking import locked
 from lexreview.review.models import Flag
 from lexreview.review.verdicts import require_reviewable
@@ -36,7 +36,7 @@ def flag_relation(
     user: User, wordnet: Wordnet, edge: Edge, note: str = "", seen_release: int | None = None
 ) -> Flag:
     edge = canonical(*edge)
-    if edge not in known_relations(wordnet).graph:
+    if edge not in view_of(wordnet).graph:
         raise Refusal(_("Only a known relation can be flagged. Reject a candidate instead."))
     return _raise_flag(user, wordnet, FlagKind.WRONG_RELATION, edge, note, seen_release)
 

@@ -7,18 +7,27 @@ current then only takes in what was done meanwhile.
 import uuid
 from collections import defaultdict
 from copy import copy
+from functools import cached_property
 
 from django.db import transaction
 from django.db.models import Max, QuerySet
 
 from lexreview.bulk import chunks, delete_rows, let_others_write
-from lexreview.review.batches import stage_batch
+from lexreview.review.batches import Suggestion, stage_batch
 from lexreview.review.by_key import decisions_of, verdicts_on
+from lexreview.review.changes.kinds import stored_change
+from lexreview.review.changes.view import View
 from lexreview.review.choices import Cause, Outcome
 from lexreview.review.decisions import DECISIONS_AT_ONCE, settle, unsettle
-from lexreview.review.known import is_redundant, known_relations, load_known
+from lexreview.review.known import load_view, view_of
 from lexreview.review.locking import as_it_is_now, live_batch, locked, make_live
-from lexreview.review.models import Batch, Decision, Verdict, candidate_key, spare_key
+from lexreview.review.models import (
+    CHANGE_COLUMNS,
+    Batch,
+    Decision,
+    Verdict,
+    spare_key,
+)
 from lexreview.review.moving_marks import move_flags, move_marks, move_saved_filters
 from lexreview.review.release_changes import Row, changed_decisions
 from lexreview.review.tally import standing_among
@@ -26,8 +35,7 @@ from lexreview.review.tracing import Place, Tracer
 from lexreview.wordnets.graphs import base_graph
 from lexreview.wordnets.models import Release, Wordnet
 from lexreview.wordnets.succession import Succession
-from ntnmodel.records import Evidence, Proposal
-from ntnmodel.relations import canonical
+from ntnmodel.records import Evidence
 
 
 def stage_handover(
@@ -57,6 +65,12 @@ class Handover:
         self.taken_ids = set(succession.moved.values())
         self.last_verdict = 0
         self.batch: Batch | None = None
+
+    @cached_property
+    def files(self) -> list[View]:
+        """The two releases, without any verdict."""
+        bases = ((wordnet, base_graph(wordnet)) for wordnet in (self.before, self.after))
+        return [View(wordnet, base, base.graph) for wordnet, base in bases]
 
     def stage(self) -> None:
         delete_rows(decisions_of(self.after))  # Of an attempt cut short, or of its earlier turn.
@@ -116,36 +130,36 @@ class Handover:
             if any(map(decision.counts, standing_among(verdicts[decision.key]))):
                 # It was judged again, on what its ids had come to name.
                 decision.void_until, decision.lost = decision.lost_after, None
-        places = self.tracer.trace([Place(d.edge[::2], d.lost) for d in decisions])
+        places = self.tracer.trace([Place(d.change.synsets, d.lost) for d in decisions])
         for decision, place in zip(decisions, places, strict=True):
             self._move(decision, place)
         return decisions
 
     def _move(self, decision: Decision, place: Place) -> None:
-        was_in_file = not decision.lost and decision.edge in base_graph(self.before).in_file
-        edge = canonical(place.ids[0], decision.type, place.ids[1])
-        is_in_file = not place.lost and edge in base_graph(self.after).in_file
+        was_in_file = not decision.lost and decision.change.is_in_file(self.files[0])
+        change = decision.change.with_ids(place.ids)
+        is_in_file = not place.lost and change.is_in_file(self.files[1])
         if was_in_file and not is_in_file and not self.is_step_back:
             decision.removed_after = self.last_verdict
         if not place.lost:
             decision.lost_after = 0
         elif not decision.lost:
             decision.lost_after = self.last_verdict
-        is_turned = edge[0] != place.ids[0]
+        is_turned = change.source != place.ids[0]
         decision.lost = place.lost[::-1] if place.lost and is_turned else place.lost
         if decision.lost and decision.outcome != Outcome.OPEN:
             _hold(decision)
         decision.pk, decision.release_id = None, self.after.current_release_id
-        decision.source, decision.type, decision.target = edge
+        decision.set_change(self.after, change)
         decision.evidence = self._followed_evidence(decision.evidence)
         if decision.lost and not self._may_be_ruled_on(decision):
             _displace(decision)
         else:
-            decision.key, decision.is_displaced = candidate_key(self.after, edge), False
+            decision.is_displaced = False
 
     def _may_be_ruled_on(self, lost: Decision) -> bool:
         """Its ids may still name its concepts, unless they have gone to other synsets."""
-        ends = zip(lost.edge[::2], lost.lost or (), strict=True)
+        ends = zip(lost.change.synsets, lost.lost or (), strict=True)
         is_taken = any(was and key in self.taken_ids for key, was in ends)
         return not (is_taken or lost.is_displaced or lost.outcome == Outcome.OPEN)
 
@@ -163,20 +177,18 @@ class Handover:
                     loser.save()
 
     def _note_outgrown(self) -> None:
-        """Accepted relations that follow from others only now."""
+        """Accepted changes that follow from others only now."""
         accepted = decisions_of(self.after).filter(outcome=Outcome.ACCEPTED, is_outgrown=False)
         if not accepted.exists():
             return
-        before, after = known_relations(self.before).graph, load_known(self.after).graph
+        before, after = view_of(self.before), load_view(self.after)
         earlier = {new: old for old, new in self.succession.moved.items()}
-        outgrown = [
-            key
-            for key, source, kind, target in accepted.values_list("key", "source", "type", "target")
-            if is_redundant(after, (source, kind, target))
-            and not is_redundant(
-                before, (earlier.get(source, source), kind, earlier.get(target, target))
-            )
-        ]
+        outgrown = []
+        for key, *columns in accepted.values_list("key", *CHANGE_COLUMNS):
+            change = stored_change(*columns)
+            then = change.with_ids([earlier.get(synset, synset) for synset in change.synsets])
+            if change.is_redundant(after, True) and not then.is_redundant(before, True):
+                outgrown.append(key)
         for keys in chunks(outgrown, DECISIONS_AT_ONCE):
             decisions_of(self.after).filter(key__among=keys).update(is_outgrown=True)
 
@@ -185,21 +197,18 @@ class Handover:
         batch = live_batch(self.before)
         if batch is None or live_batch(self.after):
             return
-        now, columns = self.succession.now, ("source", "type", "target", "origin", "confidence")
-        rows = batch.candidates.order_by("rank", "pk").values_list(*columns, "evidence")
-        proposals = [
-            Proposal(
-                self.after.key,
-                canonical(new_source, kind, new_target),
-                origin,
-                confidence,
-                self._followed_evidence(evidence),
-            )
-            for source, kind, target, origin, confidence, evidence in rows
-            if (new_source := now(source)) and (new_target := now(target))
-        ]
+        rows = batch.candidates.order_by("rank", "pk")
+        followed = []
+        for origin, confidence, evidence, *columns in rows.values_list(
+            "origin", "confidence", "evidence", *CHANGE_COLUMNS
+        ):
+            change = stored_change(*columns)
+            ids = [self.succession.now(key) or "" for key in change.synsets]
+            if all(ids):
+                evidence = self._followed_evidence(evidence)
+                followed.append(Suggestion(change.with_ids(ids), origin, confidence, evidence))
         floor = batch.floor if batch.is_scored else None
-        self.batch = stage_batch(self.after, proposals, run_number=batch.run_number, floor=floor)
+        self.batch = stage_batch(self.after, followed, run_number=batch.run_number, floor=floor)
 
     def _followed_evidence(self, evidence: Evidence) -> Evidence:
         if not (similar := evidence.get("neighbours")):

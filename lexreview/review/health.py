@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from lexreview.review.choices import MarkKind
-from lexreview.review.known import known_relations
+from lexreview.review.known import view_of
 from lexreview.review.standing_marks import marks_in_force
 from lexreview.wordnets.graphs import graph_key, load_base_graph
 from lexreview.wordnets.keeping import Kept
@@ -30,17 +30,17 @@ class Check:
 
 
 def check_health(wordnet: Wordnet) -> list[Check]:
-    known = known_relations(wordnet)
+    view = view_of(wordnet)
     before = faults_before_review(*graph_key(wordnet))
-    marks = marks_in_force(wordnet, known=known)
+    marks = marks_in_force(wordnet, view=view)
     excused = {(synset,) for kind, synset in marks if kind == MarkKind.PARENTLESS}
     # The graph rules let no accepted relation add a fault of the other kinds.
     now = before | {
-        code: [f for f in before[code] if f not in excused and not known.graph.parents(f[0])]
+        code: [f for f in before[code] if f not in excused and not view.graph.parents(f[0])]
         for code in ("parentless_nouns", "parentless_verbs")
     }
     if wordnet.revision:  # One that was never reviewed, as a reference, is as it was.
-        now["redundant_links"] = _redundant_links(known.graph)
+        now["redundant_links"] = _redundant_links(view.graph)
     return [Check(code, len(before[code]), now[code]) for code in before]
 
 

@@ -20,7 +20,7 @@ from lexreview.review.locking import locked
 from lexreview.review.models import Action, Decision, Stage, Verdict
 from lexreview.wordnets.models import Wordnet
 
-MOST_AT_ONCE = statuses.MOST_EDGES
+MOST_AT_ONCE = statuses.MOST_CHANGES
 """An action with more verdicts is staged, this many at a time."""
 SILENT_FOR = timedelta(hours=1)
 

@@ -13,7 +13,7 @@ from lexreview.review import statuses
 from lexreview.review.actions import note_action, was_carried_out
 from lexreview.review.choices import MarkKind, MarkState
 from lexreview.review.entries import check_note, require_synset
-from lexreview.review.known import known_relations
+from lexreview.review.known import view_of
 from lexreview.review.locking import live_batch, locked
 from lexreview.review.models import Mark
 from lexreview.review.standing_marks import standing_marks, statements
@@ -44,7 +44,7 @@ def mark_synset(
             return earlier
         require_reviewable(current, seen_release or wordnet.release_id)
         require_synset(current, fetch_synsets(current, [synset]), synset)
-        if kind == MarkKind.PARENTLESS and known_relations(current).graph.parents(synset):
+        if kind == MarkKind.PARENTLESS and view_of(current).graph.parents(synset):
             raise Refusal(_("This synset already has a parent."))
         said = {"user": user, "kind": kind, "synset": synset}
         if not (mark := standing_marks(current).filter(**said).first()):
@@ -67,8 +67,8 @@ def _apply(wordnet: Wordnet, mark: Mark) -> None:
     wordnet.revision += 1
     wordnet.save(update_fields=["revision"])
     if batch := live_batch(wordnet):
-        lines = statuses.lines_at(batch, [mark.synset])
-        statuses.refresh_statuses(wordnet, batch, known_relations(wordnet), lines)
+        lines = statuses.at_synsets(batch, [mark.synset])
+        statuses.refresh_statuses(wordnet, batch, view_of(wordnet), lines)
 
 
 def visible_marks(user: User, wordnet: Wordnet) -> QuerySet[Mark]:

@@ -1,6 +1,7 @@
 import hashlib
 import uuid
 from datetime import timedelta
+from functools import cached_property
 from typing import Any
 
 from django.db import models
@@ -8,6 +9,8 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from lexreview.accounts.models import User
+from lexreview.review.changes.change import Change
+from lexreview.review.changes.kinds import stored_change
 from lexreview.review.choices import (
     Answer,
     Cause,
@@ -19,16 +22,13 @@ from lexreview.review.choices import (
     Status,
     VerdictState,
 )
-from lexreview.review.saved_filters import SavedFilter  # noqa: F401
 from lexreview.wordnets.models import Release, Wordnet
-from ntnmodel.relations import PARENT_TYPES, Edge
 
 HOLD_TIME = timedelta(minutes=10)
 
 
-def candidate_key(wordnet: Wordnet, edge: Edge) -> str:
-    """A candidate's identity in short, the same in every run and on every site."""
-    return hashlib.sha256("\0".join((wordnet.key, *edge)).encode()).hexdigest()[:20]
+CHANGE_COLUMNS = ("kind", "source", "relation", "target", "details")
+"""What `stored_change` takes."""
 
 
 def spare_key(key: str, release: int) -> str:
@@ -36,19 +36,16 @@ def spare_key(key: str, release: int) -> str:
     return hashlib.sha256(f"{key} {release}".encode()).hexdigest()[:20]
 
 
-def card_of(edge: Edge) -> str:
-    """Rival parents of a synset share a card; any other candidate has its own."""
-    return edge[0] if edge[1] in PARENT_TYPES else " ".join(edge)
-
-
-class Proposed(models.Model):
-    """A candidate's identity, and where it came from."""
+class AboutChange(models.Model):
+    """A change, and where it came from."""
 
     wordnet = models.ForeignKey(Wordnet, models.PROTECT, related_name="+", db_index=False)
     key = models.TextField()
+    kind = models.CharField(max_length=30, default="add_relation")
     source = models.TextField()
-    type = models.TextField()
-    target = models.TextField()
+    relation = models.TextField(blank=True, db_column="type")
+    target = models.TextField(blank=True)
+    details = models.TextField(blank=True)
     origin = models.CharField(max_length=10, choices=Origin)
     confidence = models.FloatField(null=True)
     run_number = models.PositiveIntegerField(null=True)
@@ -56,12 +53,27 @@ class Proposed(models.Model):
     class Meta:
         abstract = True
 
-    @property
-    def edge(self) -> Edge:
-        return self.source, self.type, self.target
+    @cached_property
+    def change(self) -> Change:
+        return stored_change(self.kind, self.source, self.relation, self.target, self.details)
 
-    def proposal_fields(self) -> dict[str, Any]:
-        return {field.attname: getattr(self, field.attname) for field in Proposed._meta.fields}
+    def shared_fields(self) -> dict[str, Any]:
+        return {field.attname: getattr(self, field.attname) for field in AboutChange._meta.fields}
+
+
+class Question(AboutChange):
+    """With what a card needs."""
+
+    evidence = models.JSONField(default=dict)
+    contest = models.CharField(max_length=20, blank=True)
+
+    class Meta:
+        abstract = True
+
+    def set_change(self, wordnet: Wordnet, change: Change) -> None:
+        for name in CHANGE_COLUMNS:
+            setattr(self, name, getattr(change, name))
+        self.change, self.key, self.contest = change, change.key(wordnet), change.contest
 
 
 class Batch(models.Model):
@@ -78,9 +90,8 @@ class Batch(models.Model):
     turn = models.PositiveIntegerField(null=True, help_text="Counts the wordnet's publications.")
 
 
-class Candidate(Proposed):
+class Candidate(Question):
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="candidates", db_index=False)
-    evidence = models.JSONField(default=dict)
     pos = models.TextField(help_text="The source's part of speech.")
     skipped = models.TextField(blank=True, help_text="The first concept that a bridge skips.")
     rank = models.PositiveIntegerField(help_text="Its place in the batch, best first.")
@@ -157,7 +168,7 @@ class LandedVerdicts(models.Manager["Verdict"]):
         return VerdictQuerySet(self.model, using=self._db).filter(~is_staged)
 
 
-class Verdict(Proposed):
+class Verdict(AboutChange):
     """One person's answer, with the ids that they saw. Triggers refuse to change or delete a row.
 
     Undo appends a retraction. A change appends a verdict that replaces the earlier one for as long
@@ -174,7 +185,7 @@ class Verdict(Proposed):
     replaces = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     action = models.UUIDField(help_text="Shared by verdicts given as one; makes a retry harmless.")
     stage = models.UUIDField(null=True, help_text="The token of the stage that wrote it.")
-    ends = models.JSONField(help_text="The ILI and lemmas of source and target, as seen.")
+    ends = models.JSONField(help_text="The ILI and lemmas of each of its synsets, as seen.")
     is_sampled = models.BooleanField(default=False, help_text="Its card was drawn at random.")
     seconds = models.FloatField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -204,12 +215,11 @@ class Verdict(Proposed):
         ]
 
 
-class Decision(Proposed):
+class Decision(Question):
     """What follows from a candidate's verdicts in one release. The next release gets a copy."""
 
     release = models.ForeignKey(Release, models.CASCADE, related_name="+", db_index=False)
     verdict_key = models.TextField(help_text="Its verdicts' key, which outlasts new ids.")
-    evidence = models.JSONField(default=dict)
     outcome = models.CharField(max_length=10, choices=Outcome, default=Outcome.OPEN)
     reason = models.CharField(max_length=15, choices=Reason, blank=True)
     cause = models.CharField(max_length=15, choices=Cause, blank=True)
@@ -309,3 +319,18 @@ class Skip(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["user", "action"])]
+
+
+class SavedFilter(models.Model):
+    """A named part of a wordnet's queue, assigned to one person."""
+
+    wordnet = models.ForeignKey(Wordnet, models.CASCADE, related_name="saved_filters")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=100)
+    query = models.TextField(blank=True, help_text="The query string of the review page.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["wordnet", "user", "name"], name="one_filter_per_name")
+        ]

@@ -15,6 +15,7 @@ from lexreview.accounts.models import User
 from lexreview.prepared import prepared
 from lexreview.review.actions import note_action, was_carried_out
 from lexreview.review.by_key import candidates_with, decisions_on, verdicts_on
+from lexreview.review.changes.change import PARENT
 from lexreview.review.choices import Answer, MarkKind, Origin, Status
 from lexreview.review.entries import check_note
 from lexreview.review.filters import (
@@ -24,7 +25,7 @@ from lexreview.review.filters import (
     has_pending,
     pending_decisions,
 )
-from lexreview.review.known import known_relations
+from lexreview.review.known import view_of
 from lexreview.review.locking import live_batch, locked
 from lexreview.review.models import (
     HOLD_TIME,
@@ -34,13 +35,11 @@ from lexreview.review.models import (
     Hold,
     Skip,
     Verdict,
-    card_of,
 )
 from lexreview.review.standing_marks import standing_marks
 from lexreview.review.tally import standing_among, verdicts_needed
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Wordnet
-from ntnmodel.relations import PARENT_TYPES
 
 SKIP_TIME = timedelta(hours=12)
 RANDOM_SHARE = 0.05
@@ -54,7 +53,7 @@ class Card:
     wordnet: Wordnet
     """As it was when the card was dealt."""
     rivals: list[Candidate]
-    """Best first. More than one only for the parents of one synset."""
+    """Best first. More than one only in a contest, as between the parents of one synset."""
     lead: Candidate
     """The one that brought the card up."""
     is_sampled: bool
@@ -87,7 +86,7 @@ def next_card(user: User, wordnet: Wordnet, filters: Filters, prefer: str = "") 
     """Hold a card for `user`: that of the candidate `prefer`, the one they hold, or the next."""
     require_role(user, wordnet)
     if filters.branch:
-        known_relations(wordnet)  # Nobody should wait while a graph is loaded.
+        view_of(wordnet)  # Nobody should wait while a graph is loaded.
     with locked(wordnet) as current:
         batch = None if current.is_reference else live_batch(current)
         if batch is None:
@@ -119,7 +118,7 @@ def _skip_notes(
 
 def _hold(user: User, card: Card) -> None:
     values = {
-        "card": card_of(card.lead.edge),
+        "card": card.lead.change.card,
         "key": card.lead.key,
         "is_sampled": card.is_sampled,
         "expires_at": timezone.now() + HOLD_TIME,
@@ -168,17 +167,17 @@ def unanswered_by(user: User, wordnet: Wordnet) -> Q:
 
 
 def _unjudged_by(user: User, wordnet: Wordnet) -> Q:
-    """Neither judged, nor a rival of a parent that they have accepted."""
+    """Neither judged, nor a rival of one that they have accepted."""
     if not has_pending(wordnet):
         return Q()  # Every verdict has decided its candidate.
     near = Decision.objects.filter(release=wordnet.release_id, source=OuterRef("source"))
     own = Verdict.objects.standing().filter(key=OuterRef("verdict_key"), user=user)
     own = own.filter(pk__gt=OuterRef("void_until")).filter(pk__gt=OuterRef("lost_after"))
-    chose_parent = near.filter(Exists(own.filter(answer=Answer.ACCEPT)), type__in=PARENT_TYPES)
+    chose_one = near.filter(Exists(own.filter(answer=Answer.ACCEPT)), contest=OuterRef("contest"))
     pending = pending_decisions(wordnet.release_id).filter(key=OuterRef("key"))
     # A rival that someone else chose is still asked, or the disagreement would never come out.
-    is_rival = Q(~Exists(pending), origin=Origin.MODEL, type__in=PARENT_TYPES)
-    return Q(~Exists(pending.filter(Exists(own))), ~(is_rival & Exists(chose_parent)))
+    is_rival = Q(~Exists(pending), ~Q(contest=""), origin=Origin.MODEL)
+    return Q(~Exists(pending.filter(Exists(own))), ~(is_rival & Exists(chose_one)))
 
 
 def _unmarked_by(user: User, wordnet: Wordnet) -> Q:
@@ -189,7 +188,7 @@ def _unmarked_by(user: User, wordnet: Wordnet) -> Q:
     is_blocked = Exists(own.filter(kind=MarkKind.BLOCKED, synset=OuterRef("target")))
     # As with a rival, a candidate that someone else has answered is still asked.
     is_judged = Exists(pending_decisions(wordnet.release_id).filter(key=OuterRef("key")))
-    return ~((Q(has_no_parent, type__in=PARENT_TYPES) | is_blocked) & ~is_judged)
+    return ~((Q(has_no_parent, contest=PARENT) | is_blocked) & ~is_judged)
 
 
 @prepared
@@ -203,9 +202,9 @@ def _skips(user: User, wordnet: Wordnet, now: datetime) -> QuerySet[Skip, tuple[
 
 
 @prepared
-def _proposed_parents(batch: Batch, source: str) -> QuerySet[Candidate]:
+def _contestants(batch: Batch, source: str, contest: str) -> QuerySet[Candidate]:
     # Neither sorted nor sifted by status here: SQLite would walk the whole queue's index.
-    return Candidate.objects.filter(batch=batch, source=source, type__in=PARENT_TYPES)
+    return Candidate.objects.filter(batch=batch, source=source, contest=contest)
 
 
 class _Dealer:
@@ -279,7 +278,7 @@ class _Dealer:
         return None
 
     def _is_free(self, candidate: Candidate) -> bool:
-        holders = self.held[card_of(candidate.edge)]
+        holders = self.held[candidate.change.card]
         if not holders:
             return True
         if self.wordnet.quorum <= holders:
@@ -289,9 +288,10 @@ class _Dealer:
         return needed > holders + len(standing_among(rows))
 
     def _card(self, lead: Candidate, is_sampled: bool) -> Card:
-        if lead.type not in PARENT_TYPES:
+        if not lead.contest:
             return Card(self.wordnet, [lead], lead, is_sampled)
-        others = self._asked(c for c in _proposed_parents(self.batch, lead.source) if c != lead)
+        contestants = _contestants(self.batch, lead.source, lead.contest)
+        others = self._asked(each for each in contestants if each != lead)
         best = sorted(others, key=lambda rival: rival.rank)[: MOST_RIVALS - 1]
         rivals = sorted([lead, *best], key=lambda rival: rival.rank)
         return Card(self.wordnet, rivals, lead, is_sampled, len(others) - len(best))

@@ -9,8 +9,9 @@ from django.utils.translation import gettext_lazy as _
 
 from lexreview.bulk import CHUNK, chunks
 from lexreview.review.by_key import decisions_of
+from lexreview.review.changes.view import View
 from lexreview.review.choices import Cause, Outcome
-from lexreview.review.known import Known, known_relations
+from lexreview.review.known import view_of
 from lexreview.review.models import Decision, Verdict
 from lexreview.wordnets.models import Release, Wordnet
 
@@ -39,19 +40,19 @@ def standings(wordnet: Wordnet) -> dict[str, Standing]:
     decisions = decisions_of(wordnet).exclude(outcome=Outcome.OPEN).defer("evidence")
     if not decisions.exists():
         return {}
-    known = known_relations(wordnet)
-    return {d.verdict_key: [d.outcome, _kind(known, d)] for d in decisions.iterator(CHUNK)}
+    view = view_of(wordnet)
+    return {d.verdict_key: [d.outcome, _kind(view, d)] for d in decisions.iterator(CHUNK)}
 
 
-def _kind(known: Known, decision: Decision) -> str:
+def _kind(view: View, decision: Decision) -> str:
     if decision.outcome == Outcome.HELD:
         return decision.cause
-    if decision.edge in known.base.in_file:
+    if decision.change.is_in_file(view):
         in_file = {Outcome.ACCEPTED.value: IN_FILE, Outcome.REJECTED.value: REJECTED_IN_FILE}
         return in_file.get(decision.outcome, "")
     is_accepted = decision.outcome == Outcome.ACCEPTED
     return (
-        REDUNDANT if is_accepted and known.is_outgrown(decision.edge, decision.is_outgrown) else ""
+        REDUNDANT if is_accepted and decision.change.is_outgrown(view, decision.is_outgrown) else ""
     )
 
 
@@ -77,7 +78,7 @@ def changes_since(wordnet: Wordnet, before: Mapping[str, Standing]) -> list[Row]
                 "kind": kinds[decision.verdict_key],
                 "wordnet": wordnet.key,
                 "language": wordnet.language,
-                "edge": decision.edge,
+                "edge": (decision.source, decision.relation, decision.target),
                 "lemmas": [end["lemmas"] for end in seen[decision.verdict_key]],
                 "was": before[decision.verdict_key][0],
             }

@@ -133,13 +133,13 @@ def _surprise(
     standing = Decision.objects.filter(release=plan.previous).exclude(
         outcome__in=[Outcome.OPEN, Outcome.HELD]
     )
-    decided = list(standing.values_list("source", "type", "target", "outcome"))
-    accepted = {row[:3] for row in decided if row[3] == Outcome.ACCEPTED}
+    decided = [(each.change, each.outcome) for each in standing.defer("evidence")]
+    accepted = {
+        edge for c, outcome in decided if outcome == Outcome.ACCEPTED and (edge := c.stated_edge)
+    }
     if not (reasons := reasons_to_ask(plan, comparison, accepted)):
         return None
     # One that loses a synset, or whose relation the maintainer has removed.
     withdrawn = set() if any(why_older(plan)) else accepted & set(comparison.removed_relations)
-    held = sum(
-        row[:3] in withdrawn or not (heirs.now(row[0]) and heirs.now(row[2])) for row in decided
-    )
+    held = sum(c.stated_edge in withdrawn or not all(map(heirs.now, c.synsets)) for c, _ in decided)
     return describe_surprise(release, plan, comparison, reasons, held)

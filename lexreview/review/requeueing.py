@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from lexreview.review import statuses
+from lexreview.review.changes.change import synsets_in
 from lexreview.review.choices import Origin, Outcome, Status
 from lexreview.review.locking import live_batch, make_live
 from lexreview.review.models import Batch, Candidate, Decision
@@ -33,22 +34,23 @@ def _is_worth_asking(decision: Decision) -> bool:
 
 def add_missing(wordnet: Wordnet, batch: Batch, decisions: Sequence[Decision]) -> None:
     keys = [decision.key for decision in decisions]
-    present = {line[0] for line in statuses.lines_with_keys(batch, keys)}
+    present = {each.key for each in statuses.with_keys(batch, keys)}
     if not (missing := [decision for decision in decisions if decision.key not in present]):
         return
-    pos = parts_of_speech(wordnet, (end for d in missing for end in (d.source, d.target)))
+    pos = parts_of_speech(wordnet, synsets_in(decision.change for decision in missing))
     scored = batch.candidates.exclude(confidence=None).values_list("confidence", flat=True)
     doubts = sorted(-(confidence or 0) for confidence in scored)
     Candidate.objects.bulk_create(
         Candidate(
-            **decision.proposal_fields(),
+            **decision.shared_fields(),
             batch=batch,
             evidence=decision.evidence,
+            contest=decision.contest,
             pos=pos[decision.source],
             skipped=next(iter(decision.evidence.get("skipped", ())), ""),
             rank=bisect_left(doubts, -(decision.confidence or 1)),
             status=Status.OPEN,
         )
         for decision in missing
-        if decision.source in pos and decision.target in pos
+        if all(key in pos for key in decision.change.synsets)
     )

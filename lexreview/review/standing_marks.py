@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 
 from lexreview.prepared import prepared
+from lexreview.review.changes.view import View
 from lexreview.review.choices import MarkKind, MarkState
-from lexreview.review.known import Known, known_relations
+from lexreview.review.known import view_of
 from lexreview.review.models import Mark
 from lexreview.review.tally import verdicts_needed
 from lexreview.wordnets.models import Wordnet
@@ -26,18 +27,18 @@ def _marks_on(wordnet: int, synsets: Iterable[str]) -> QuerySet[Mark]:
 
 
 def statements(
-    wordnet: Wordnet, synsets: Iterable[str] | None = None, known: Known | None = None
+    wordnet: Wordnet, synsets: Iterable[str] | None = None, view: View | None = None
 ) -> dict[Statement, MarkState]:
     """What people have said of `synsets` (of all, by default), and how it stands."""
     alike = defaultdict(list)
     for mark in standing_marks(wordnet) if synsets is None else _marks_on(wordnet.pk, synsets):
         alike[mark.kind, mark.synset].append(mark)
-    return {said: _state(wordnet, marks, known) for said, marks in alike.items()}
+    return {said: _state(wordnet, marks, view) for said, marks in alike.items()}
 
 
-def _state(wordnet: Wordnet, marks: list[Mark], known: Known | None) -> MarkState:
+def _state(wordnet: Wordnet, marks: list[Mark], view: View | None) -> MarkState:
     first = min(marks, key=lambda mark: mark.pk)
-    graph = (known or known_relations(wordnet)).graph
+    graph = (view or view_of(wordnet)).graph
     if first.kind == MarkKind.PARENTLESS and graph.parents(first.synset):
         return MarkState.OVERTAKEN
     has_quorum = len(marks) >= verdicts_needed(wordnet, first.first_id)
@@ -45,7 +46,7 @@ def _state(wordnet: Wordnet, marks: list[Mark], known: Known | None) -> MarkStat
 
 
 def marks_in_force(
-    wordnet: Wordnet, synsets: Iterable[str] | None = None, known: Known | None = None
+    wordnet: Wordnet, synsets: Iterable[str] | None = None, view: View | None = None
 ) -> set[Statement]:
-    states = statements(wordnet, synsets, known)
+    states = statements(wordnet, synsets, view)
     return {said for said, state in states.items() if state == MarkState.IN_FORCE}

@@ -99,7 +99,7 @@ def _verdicts_about(admin: User, text: str) -> Q:
     people = _people_named(text)
     found = Q(user__in=people) | Q(retracts__user__in=people) | _holds(text, "source", "target")
     found |= Q(wordnet__in=Wordnet.objects.filter(key__icontains=text))
-    found |= Q(type__in=[kind for kind in TYPES if _reads(text, kind, relation_label(kind))])
+    found |= Q(relation__in=[kind for kind in TYPES if _reads(text, kind, relation_label(kind))])
     judged = Exists(Verdict.objects.filter(wordnet=OuterRef("pk")))
     for wordnet in Wordnet.objects.live().filter(judged).select_related("reference"):
         found |= _on_synsets(wordnet, text)

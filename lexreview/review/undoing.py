@@ -10,7 +10,7 @@ from lexreview.review.actions import verdicts_of_action
 from lexreview.review.by_key import decisions_behind, placed, verdicts_on
 from lexreview.review.choices import Answer, MarkKind
 from lexreview.review.filters import open_candidates
-from lexreview.review.known import known_relations
+from lexreview.review.known import view_of
 from lexreview.review.landing import MOST_AT_ONCE, Staging, land_at_once
 from lexreview.review.locking import as_it_is_now, locked
 from lexreview.review.marks import withdraw_mark
@@ -73,7 +73,7 @@ def undo_verdicts(user: User, wordnet: Wordnet, verdicts: VerdictQuerySet) -> in
 def retract(user: User, wordnet: Wordnet, verdicts: VerdictQuerySet) -> int:
     """All or none of them, and their number. Other people's need an adjudicator."""
     verdicts, action = verdicts.filter(wordnet=wordnet).order_by("pk"), uuid.uuid4()
-    known_relations(wordnet)  # Nobody should wait while a graph is loaded.
+    view_of(wordnet)  # Nobody should wait while a graph is loaded.
     with locked(wordnet) as current:
         few = list(verdicts[: MOST_AT_ONCE + 1])
         if len(few) <= MOST_AT_ONCE:
@@ -100,7 +100,7 @@ def _retractions(user: User, wordnet: Wordnet, verdicts: Sequence[Verdict]) -> l
 
 def _retraction(user: User, verdict: Verdict, rows: list[Verdict]) -> Verdict:
     retraction = Verdict(
-        **verdict.proposal_fields(),
+        **verdict.shared_fields(),
         user=user,
         answer=Answer.RETRACT,
         retracts=verdict,

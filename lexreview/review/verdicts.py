@@ -14,13 +14,12 @@ from lexreview.errors import Conflict, Refusal
 from lexreview.review.actions import note_action, was_carried_out
 from lexreview.review.drafting import Drafter
 from lexreview.review.entries import Entry
-from lexreview.review.known import known_relations
+from lexreview.review.known import view_of
 from lexreview.review.landing import MOST_AT_ONCE, Staging, land_at_once
 from lexreview.review.locking import as_it_is_now, locked
 from lexreview.review.models import Verdict
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Role, Wordnet
-from ntnmodel.relations import canonical
 
 Report = Callable[[int, Verdict | Refusal, bool], None]
 """Is told an entry's place, what became of it, and whether that is a new verdict."""
@@ -35,8 +34,6 @@ class Receipt:
     repeated: dict[int, Verdict] = field(default_factory=dict)
     """The same person had already said the same, or this action was already carried out."""
     refused: dict[int, Refusal] = field(default_factory=dict)
-    lesser_rivals: int = 0
-    """Candidates that a bulk accept passed over, for a better parent of the same synset."""
 
     @property
     def verdicts(self) -> list[Verdict]:
@@ -71,7 +68,7 @@ def record_verdicts(
         else:
             raise result
 
-    said = [(canonical(*e.edge), e.answer, e.reason or "", e.note or "") for e in entries]
+    said = [(e.change.identity, e.answer, e.reason or "", e.note or "") for e in entries]
     options.setdefault("content", [wordnet.key, said, bool(options.get("is_final"))])
     if not record_many(user, wordnet, entries, action=receipt.action, report=report, **options):
         earlier = Verdict.objects.given().filter(action=receipt.action, user=user).order_by("pk")
@@ -119,7 +116,7 @@ def record_many(
         return [result for result, is_new in drafted if is_new and isinstance(result, Verdict)]
 
     if len(first_parts) < 2 and not dry_run:
-        known_relations(wordnet)  # Nobody should wait while a graph is loaded.
+        view_of(wordnet)  # Nobody should wait while a graph is loaded.
         with locked(wordnet) as current:
             drafter = begin(current)
             if drafter and first_parts and (verdicts := new_verdicts(drafter, first_parts[0])):

@@ -21,7 +21,7 @@ from django.urls import reverse
 from lexreview import lifeline
 from lexreview.formats.memory import collector_paused
 from lexreview.review.health import faults_before_review
-from lexreview.review.known import known_relations
+from lexreview.review.known import view_of
 from lexreview.serving.health import check_health
 from lexreview.serving.models import Preload
 from lexreview.wordnets.current import all_wordnets
@@ -62,7 +62,7 @@ class Warmer:
         receive_loaded([wordnet for basis, wordnet in new.items() if basis not in self._preloaded])
         self._preloaded -= new.keys()
         for wordnet in new.values():
-            known_relations(wordnet)
+            view_of(wordnet)
         for asked in Preload.objects.filter(server=self._server):
             coming = {b: w for b, w in _wanted(asked.releases).items() if b not in live}
             receive_loaded(list(coming.values()), asked.releases)

@@ -76,7 +76,7 @@ def _record(wordnet: Wordnet) -> records.Wordnet:
         .filter(is_displaced=False)
         .defer("evidence")
         .order_by("pk")
-        if decision.source in present and decision.target in present
+        if present.issuperset(decision.change.synsets)
     ]
     marks = marks_in_force(wordnet)
     flagged = _bad_links().filter(wordnet=wordnet).values_list("synset", flat=True)
@@ -89,11 +89,15 @@ def _record(wordnet: Wordnet) -> records.Wordnet:
         is_reference=wordnet.is_reference,
         reference=wordnet.reference.key if wordnet.reference else "",
         decisions=[
-            records.Decision(d.edge, d.outcome == Outcome.ACCEPTED, d.reason)
+            records.Decision(edge, d.outcome == Outcome.ACCEPTED, d.reason)
             for d in decisions
-            if d.outcome in (Outcome.ACCEPTED, Outcome.REJECTED)
+            if d.outcome in (Outcome.ACCEPTED, Outcome.REJECTED) and (edge := d.change.stated_edge)
         ],
-        withheld=[decision.edge for decision in decisions if decision.outcome in WITH_ADJUDICATOR],
+        withheld=[
+            edge
+            for d in decisions
+            if d.outcome in WITH_ADJUDICATOR and (edge := d.change.stated_edge)
+        ],
         parentless=frozenset(key for kind, key in marks if kind == MarkKind.PARENTLESS) & present,
         blocked=frozenset(key for kind, key in marks if kind == MarkKind.BLOCKED) & present,
         bad_links=frozenset(flagged) & present,

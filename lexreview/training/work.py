@@ -10,7 +10,7 @@ from django.db import transaction
 
 from lexreview.errors import Refusal
 from lexreview.jobs.context import JobContext
-from lexreview.review.batches import Overtaken, publish_batch, stage_batch
+from lexreview.review.batches import Overtaken, Suggestion, publish_batch, stage_batch
 from lexreview.review.locking import live_batch
 from lexreview.review.models import Batch
 from lexreview.training.modelfiles import fetch_model, store_model
@@ -97,7 +97,7 @@ def _stage(
 ) -> list[Batch]:
     own = defaultdict(list)
     for proposal in proposals:
-        own[proposal.wordnet].append(proposal)
+        own[proposal.wordnet].append(Suggestion.of(proposal))
     return [stage_batch(w, own[w.key], run_number=run.pk, floor=floor) for w in wordnets]
 
 

@@ -54,13 +54,11 @@ def sense_relations_by_synset(
     return {key: sorted(relations) for key, relations in seen.items()}
 
 
-def stated_between_senses(wordnet: Wordnet, edges: Iterable[Edge]) -> set[Edge]:
-    """Those canonical synset edges that the file states between words of the two synsets."""
+def stated_between_senses(wordnet: Wordnet, keys: Iterable[str]) -> set[Edge]:
+    """As canonical synset edges, what the file states from words of these synsets."""
+    rows = _leaving(wordnet.release_id, keys)
     # One `other` says nothing of another.
-    wanted = {edge for edge in edges if edge[1] != "other"}
-    ends = {end for source, _, target in wanted for end in (source, target)}
-    rows = _leaving(wordnet.release_id, ends) if ends else []
-    return wanted & {canonical(row.source, row.type, row.target) for row in rows}
+    return {canonical(row.source, row.type, row.target) for row in rows if row.type != "other"}
 
 
 def _from_target(link: SenseLink) -> SeenRelation:

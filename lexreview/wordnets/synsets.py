@@ -43,7 +43,12 @@ def subtypes_of(wordnet: Wordnet, edges: Iterable[Edge]) -> dict[Edge, list[str]
 
 
 def parts_of_speech(wordnet: Wordnet, keys: Iterable[str]) -> dict[str, str]:
-    return dict(synsets_of(wordnet).filter(key__among=set(keys)).values_list("key", "pos"))
+    return dict(_parts_of_speech(wordnet.release_id, set(keys)))
+
+
+@prepared
+def _parts_of_speech(release: int | None, keys: Iterable[str]) -> QuerySet[Synset, tuple[str, str]]:
+    return Synset.objects.filter(release=release, key__among=keys).values_list("key", "pos")
 
 
 @prepared

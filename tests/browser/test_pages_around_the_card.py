@@ -2,8 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lexreview.review.flags import flag_synset
-from lexreview.review.models import candidate_key
-from tests.factories import DOG, DOOR, WOLF, judge, standing_verdicts
+from tests.factories import DOG, DOOR, WOLF, candidate_key, judge, standing_verdicts
 
 
 def test_search_answers_as_one_types_and_leads_to_the_synset(visit):

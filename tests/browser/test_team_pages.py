@@ -1,6 +1,5 @@
-from lexreview.review.entries import Entry
 from lexreview.review.verdicts import record_verdict
-from tests.factories import DOG, WOLF, outcome
+from tests.factories import DOG, WOLF, entry, outcome
 from tests.training.staged import finished_run
 
 
@@ -8,8 +7,8 @@ def test_the_teams_pages_pass_axe_and_fit_a_phone_in_arabic_and_the_dark(
     visit, arabic, admin, lexicographer, serious_violations
 ):
     first, second = finished_run(), finished_run()
-    record_verdict(lexicographer, arabic, Entry(DOG, "unsure", note="ربما", seconds=4))
-    record_verdict(lexicographer, arabic, Entry(WOLF, "accept", seconds=9))
+    record_verdict(lexicographer, arabic, entry(DOG, "unsure", note="ربما", seconds=4))
+    record_verdict(lexicographer, arabic, entry(WOLF, "accept", seconds=9))
     phone = {"viewport": {"width": 390, "height": 800}, "locale": "ar", "color_scheme": "dark"}
     page = visit("/account/", user="admin", **phone)
     for path in (
@@ -30,7 +29,7 @@ def test_an_admin_schedules_rules_and_reads_the_api_reference(visit, arabic, adm
     page.get_by_role("button", name="Save").click()
     page.get_by_role("heading", name="Every hour at :45 Asia/Amman").wait_for()
 
-    record_verdict(lexicographer, arabic, Entry(DOG, "unsure"))
+    record_verdict(lexicographer, arabic, entry(DOG, "unsure"))
     page.goto("/w/test-ar/adjudicate/")
     page.get_by_label("Note").press("Enter")
     page.get_by_role("button", name="Reject").click()

@@ -7,11 +7,10 @@ from tempfile import mkdtemp
 import psycopg
 import pytest
 
-from lexreview.review.entries import Entry
 from lexreview.review.undoing import undo_verdict
 from lexreview.review.verdicts import record_verdict
 from tests.deployment.backups import command
-from tests.factories import DOG, DOOR, WOLF, judge
+from tests.factories import DOG, DOOR, WOLF, entry, judge
 from tests.running_site import Site
 from tests.training.staged import finished_run
 
@@ -55,7 +54,7 @@ def own_storage(settings, tmp_path):
 def backup(own_storage, arabic, lexicographer, tmp_path):
     finished_run()
     record_verdict(
-        lexicographer, arabic, Entry(DOG, "accept", note='سطر\n"\\N"\t\u2028', seconds=1.1)
+        lexicographer, arabic, entry(DOG, "accept", note='سطر\n"\\N"\t\u2028', seconds=1.1)
     )
     undo_verdict(lexicographer, judge(lexicographer, arabic, WOLF))
     judge(lexicographer, arabic, DOOR, "reject", "reversed")

@@ -47,7 +47,7 @@ def test_a_team_gives_each_candidate_exactly_the_verdicts_asked_for(quorum, admi
 
     def review(user):
         while isinstance(card := next_card(user, wordnet, Filters()), Card):
-            judge(user, wordnet, card.lead.edge)
+            judge(user, wordnet, card.lead.change.edge)
 
     team = [person(f"reviewer{n}", "lexicographer") for n in range(6)]
     at_once(review, team)

@@ -4,7 +4,7 @@ import pytest
 from lxml import html
 
 from lexreview.review import queue
-from lexreview.review.models import Mark, Skip, Verdict, candidate_key
+from lexreview.review.models import Mark, Skip, Verdict
 from lexreview.review.undoing import undo_verdict
 from tests.factories import (
     DOG,
@@ -13,6 +13,7 @@ from tests.factories import (
     SCHOOL_ENTITY,
     SCHOOL_HOUSE,
     WOLF,
+    candidate_key,
     judge,
     publish,
     standing_verdicts,
@@ -235,7 +236,7 @@ def test_only_the_drawn_candidate_counts_as_sampled(desk, arabic, monkeypatch, d
     at.press("add:ar-wolf", new_type="similar")
     [rival] = {SCHOOL, SCHOOL_HOUSE} - {drawn}
     at.press(do, chosen=json.dumps(rival))
-    sampled = [verdict.edge for verdict in Verdict.objects.filter(is_sampled=True)]
+    sampled = [verdict.change.edge for verdict in Verdict.objects.filter(is_sampled=True)]
     assert sampled == ([drawn] if do == "none" else [])
 
 

@@ -8,9 +8,20 @@ from lxml import html
 
 from lexreview.formats.records import SynsetRecord
 from lexreview.review.locking import live_batch
-from lexreview.review.models import Verdict, candidate_key
+from lexreview.review.models import Verdict
 from lexreview.wordnets.models import Wordnet
-from tests.factories import DOG, DOOR, QUEUE, WOLF, judge, load, open_edges, outcome, publish
+from tests.factories import (
+    DOG,
+    DOOR,
+    QUEUE,
+    WOLF,
+    candidate_key,
+    judge,
+    load,
+    open_edges,
+    outcome,
+    publish,
+)
 
 
 @pytest.fixture
@@ -50,7 +61,7 @@ def test_the_table_sorts_by_any_column(site, sort, expected):
 def test_a_bulk_verdict_covers_all_that_match_and_is_offered_for_undo(site, arabic):
     given = fields(arabic, batch=live_batch(arabic).pk, answer="accept", everything="on")
     site.post("/w/test-ar/table/verdicts/?origin=bridged", given)
-    assert {verdict.edge for verdict in Verdict.objects.all()} == {DOG, WOLF}
+    assert {verdict.change.edge for verdict in Verdict.objects.all()} == {DOG, WOLF}
     undo = page(site, "/w/test-ar/table/").xpath("//form[contains(@action, 'undo')]")[0]
     site.post(undo.action, dict(undo.form_values()))
     assert len(open_edges(arabic)) == len(QUEUE)

@@ -9,7 +9,6 @@ from lexreview.jobs.control import claim
 from lexreview.jobs.running import execute
 from lexreview.review.assignments import assign_filter
 from lexreview.review.choices import FlagKind, MarkKind
-from lexreview.review.entries import Entry
 from lexreview.review.flags import flag_relation, flag_synset
 from lexreview.review.marks import mark_synset
 from lexreview.review.verdicts import record_verdict
@@ -17,6 +16,7 @@ from lexreview.review.wordnet_settings import set_guidelines
 from lexreview.training.after_import import start_upload
 from lexreview.wordnets.access import find_wordnet
 from tests import factories
+from tests.factories import entry
 
 OVERRIDE = "\u202e"
 USER_NAME = "@SUM-1+1"
@@ -95,8 +95,8 @@ def build_site(admin):
         ("accept", "dog", "hypernym", "animal"),
         ("unsure", "door", "holo_part", "house"),
     ):
-        record_verdict(reviewer, wordnet, Entry(edge(*ends), answer, note=NOTE))
-    record_verdict(admin, wordnet, Entry(edge("door", "holo_part", "school"), "reject", note=NOTE))
+        record_verdict(reviewer, wordnet, entry(edge(*ends), answer, note=NOTE))
+    record_verdict(admin, wordnet, entry(edge("door", "holo_part", "school"), "reject", note=NOTE))
     flag_synset(reviewer, wordnet, key_of("dog"), FlagKind.values[0], NOTE)
     flag_relation(reviewer, wordnet, edge("puppy", "hypernym", "dog"), NOTE)
     mark_synset(reviewer, wordnet, MarkKind.PARENTLESS, key_of("verse"))

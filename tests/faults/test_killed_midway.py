@@ -17,8 +17,7 @@ from lexreview.review.models import Batch
 from lexreview.training.after_import import start_upload
 from lexreview.training.publishing import live_run
 from lexreview.training.runs import active_run, start_run
-from ntnmodel.records import Proposal
-from tests.factories import QUEUE, arabic_synsets, open_edges
+from tests.factories import QUEUE, arabic_synsets, open_edges, suggestions
 from tests.training.staged import finish, finished_run
 
 
@@ -72,7 +71,7 @@ def test_a_run_killed_after_it_published_is_not_trained_again(arabic):
 
 def test_a_run_does_not_prune_the_batch_that_an_import_is_writing(arabic, admin):
     upload_a_new_release(admin)
-    batch = stage_batch(arabic, [Proposal(arabic.key, *row) for row in QUEUE])
+    batch = stage_batch(arabic, suggestions(QUEUE))
     finished_run()
     assert Batch.objects.get(pk=batch.pk).candidates.count() == len(QUEUE)
 

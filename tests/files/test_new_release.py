@@ -71,7 +71,7 @@ def test_the_queue_goes_on_with_the_candidates_that_still_mean_the_same(wordnet)
     publish(wordnet, [(CAT, "model", 0.9, {}), (POODLE, "model", 0.8, {"ntn_rank": 2})], 0.5, 7)
     bring(LMF.replace('"i3"', '"i77"'))
     [kept] = open_candidates(zoo())
-    assert (kept.edge, kept.confidence, kept.run_number) == (POODLE, 0.8, 7)
+    assert (kept.change.edge, kept.confidence, kept.run_number) == (POODLE, 0.8, 7)
     assert (kept.evidence, kept.batch.floor) == ({"ntn_rank": 2}, 0.5)
 
 

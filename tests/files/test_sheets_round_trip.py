@@ -8,14 +8,13 @@ from django.core.management import CommandError
 from lexreview.formats.records import FormatError
 from lexreview.review import verdicts
 from lexreview.review.actions import last_action
-from lexreview.review.entries import Entry
 from lexreview.review.models import Verdict
 from lexreview.review.sheets import importing, lines, writing
 from lexreview.review.sheets.writing import candidate_sheet, verdict_sheet
 from lexreview.review.undoing import undo_action
 from lexreview.wordnets.models import Wordnet
 from tests import factories
-from tests.factories import DOG, DOOR, QUEUE, WOLF, judge, outcome, person, standing_verdicts
+from tests.factories import DOG, DOOR, QUEUE, WOLF, entry, judge, outcome, person, standing_verdicts
 from tests.files.sheets import HEADER, fates, import_sheet
 from tests.files.support import CAT, command
 
@@ -152,7 +151,7 @@ def test_exported_verdicts_come_back_as_they_are(
     monkeypatch.setattr(writing, "AT_ONCE", 2)
     notes = {DOG: " two\r\nlines ", WOLF: "??? ???", DOOR: "a bell \a"}
     for edge, note in notes.items():
-        verdicts.record_verdict(adjudicator, arabic, Entry(edge, "unsure", note=note))
+        verdicts.record_verdict(adjudicator, arabic, entry(edge, "unsure", note=note))
     judge(adjudicator, arabic, DOG, is_final=True)
     command("export_verdicts", "-o", path := tmp_path / f"v.{kind}")
     assert fates(take_in(path.read_bytes(), adjudicator)) == ["repeated"] * 4

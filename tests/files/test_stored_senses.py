@@ -33,7 +33,8 @@ def test_a_synset_relation_is_stated_between_senses_only_in_its_own_direction(db
     bring(RELATED)
     stated = {("cat", "antonym", "dog"), ("dog", "domain_topic", "cat")}
     unstated = {("cat", "domain_topic", "dog"), ("cat", "similar", "dog")}
-    assert stated_between_senses(zoo(), stated | unstated) == stated
+    ends = {end for edge in stated | unstated for end in edge[::2]}
+    assert stated_between_senses(zoo(), ends) & (stated | unstated) == stated
 
 
 def test_the_api_gives_senses_and_their_relations(admin):

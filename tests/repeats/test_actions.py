@@ -11,11 +11,10 @@ from lexreview.accounts.models import SentRequest
 from lexreview.accounts.tokens import create_token, token_user
 from lexreview.errors import Conflict
 from lexreview.jobs.tasks import tick
-from lexreview.review.entries import Entry
 from lexreview.review.models import Verdict
 from lexreview.review.undoing import undo_verdict
 from lexreview.review.verdicts import record_verdicts
-from tests.factories import DOG
+from tests.factories import DOG, entry
 from tests.repeats.tabs import browser, is_logged_in
 
 ACTION = uuid.uuid4()
@@ -68,7 +67,7 @@ def test_only_expired_sessions_are_pruned(lexicographer):
 
 def test_a_verdict_sent_again_after_its_record_was_pruned_adds_nothing(arabic, lexicographer):
     def send():
-        record_verdicts(lexicographer, arabic, [Entry(DOG, "accept")], action=ACTION)
+        record_verdicts(lexicographer, arabic, [entry(DOG, "accept")], action=ACTION)
 
     send()
     undo_verdict(lexicographer, Verdict.objects.get())

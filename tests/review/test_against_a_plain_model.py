@@ -15,8 +15,8 @@ from lexreview.review import decisions, landing, undoing, verdicts
 from lexreview.review.actions import last_action
 from lexreview.review.adjudication import reopen_decision
 from lexreview.review.by_key import decisions_of, placed
+from lexreview.review.changes.add_relation import AddRelation
 from lexreview.review.corrections import correction
-from lexreview.review.entries import Entry
 from lexreview.review.going_back import go_back
 from lexreview.review.marks import mark_synset
 from lexreview.review.models import Verdict
@@ -24,7 +24,7 @@ from lexreview.review.standing_marks import marks_in_force
 from lexreview.review.statistics import agreement, nominal_alpha
 from lexreview.review.wordnet_settings import set_quorum
 from lexreview.wordnets.access import find_wordnet
-from tests.factories import load, open_edges, person, publish, running_job
+from tests.factories import entry, load, open_edges, person, publish, running_job
 from tests.review.plain_model import PlainModel, implied
 
 CONCEPTS = ["ant", "bee", "cat", "dog", "eel", "fox"]
@@ -81,7 +81,7 @@ class Walk:
         return self.random.choice(["accept"] * 4 + ["reject", "reject", "unsure"])
 
     def record(self, said, **options):
-        entries = [Entry(self.in_ids(edge), *details) for edge, *details in said]
+        entries = [entry(self.in_ids(edge), *details) for edge, *details in said]
         user = self.people[self.user]
         return verdicts.record_verdicts(user, self.wordnet, entries, action=self.action, **options)
 
@@ -116,7 +116,9 @@ class Walk:
         right = wrong[0], "causes" if wrong[1] == "hypernym" else "hypernym", wrong[2]
         if self.model.own(self.user, wrong) or self.model.own(self.user, right):
             return
-        entries = correction(self.wordnet, Entry(self.in_ids(wrong), ""), self.in_ids(right))
+        entries = correction(
+            self.wordnet, entry(self.in_ids(wrong), ""), AddRelation(*self.in_ids(right))
+        )
         verdicts.record_verdicts(self.people[self.user], self.wordnet, entries, action=self.action)
         self.model.give(self.user, wrong, "reject", self.action, "wrong_type")
         self.model.give(self.user, right, "accept", self.action)
@@ -168,7 +170,7 @@ class Walk:
         found = {}
         for decision in decisions_of(self.wordnet).filter(verdict_key__in=seen):
             source, target = (end["lemmas"][0] for end in seen[decision.verdict_key])
-            assert found.setdefault((source, decision.type, target), decision) is decision
+            assert found.setdefault((source, decision.relation, target), decision) is decision
         return found
 
     def check_decisions(self):
@@ -178,7 +180,7 @@ class Walk:
         }
         for edge, decision in found.items():
             assert decision.cause in ("gone", "other_concept") or (
-                decision.outcome == "open" or decision.edge == self.in_ids(edge)
+                decision.outcome == "open" or decision.change.edge == self.in_ids(edge)
             )
         edges = {decision.verdict_key: edge for edge, decision in found.items()}
         assert [

@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
+from lexreview.review.changes.change import Obstacle
 from lexreview.review.models import Decision
-from lexreview.review.refusals import RuleRefusal
 from lexreview.review.undoing import undo_verdict
 from tests.factories import judge
 
@@ -18,7 +18,7 @@ def test_of_two_people_closing_a_cycle_together_one_is_refused(arabic, lexicogra
         try:
             together.wait()
             return judge(user, arabic, (source, "hypernym", target))
-        except RuleRefusal:
+        except Obstacle:
             return None
         finally:
             connection.close()
@@ -27,5 +27,5 @@ def test_of_two_people_closing_a_cycle_together_one_is_refused(arabic, lexicogra
     for _ in range(10):
         with ThreadPoolExecutor(2) as pool:
             [winner] = filter(None, pool.map(accept, (lexicographer, colleague), ends, ends[::-1]))
-        assert Decision.objects.filter(outcome="accepted").get().edge == winner.edge
+        assert Decision.objects.filter(outcome="accepted").get().change.edge == winner.change.edge
         undo_verdict(winner.user, winner)

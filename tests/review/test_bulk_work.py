@@ -11,14 +11,13 @@ from lexreview.exports.exporting import create_export
 from lexreview.formats.records import SynsetRecord
 from lexreview.review import decisions, known, landing, tasks, undoing, verdicts
 from lexreview.review.by_key import decisions_of
-from lexreview.review.entries import Entry
 from lexreview.review.models import Backlog, Stage, Verdict
 from lexreview.review.wordnet_settings import set_quorum
 from lexreview.wordnets.access import find_wordnet
-from tests.factories import judge, load, open_edges, outcome, publish
+from tests.factories import entry, judge, load, open_edges, outcome, publish
 
 EDGES = [(f"s{number}", "hypernym", "top") for number in range(11)]
-ENTRIES = [Entry(edge, "accept") for edge in EDGES]
+ENTRIES = [entry(edge, "accept") for edge in EDGES]
 
 
 class Killed(BaseException):
@@ -71,7 +70,7 @@ def test_others_work_on_while_a_large_action_is_unseen(
 
 def test_one_refused_entry_at_the_end_leaves_nothing(wordnet, lexicographer):
     with pytest.raises(Refusal, match="no synset"):
-        bad = Entry(("s1", "hypernym", "none"), "accept")
+        bad = entry(("s1", "hypernym", "none"), "accept")
         verdicts.record_verdicts(lexicographer, wordnet, [*ENTRIES, bad])
     assert not Verdict.with_staged.exists() and not Stage.objects.exists()
     assert open_edges(wordnet) == set(EDGES)
@@ -140,9 +139,9 @@ def test_a_process_catches_up_with_what_another_decided(
     with django_capture_on_commit_callbacks(execute=True):
         first = judge(lexicographer, wordnet, EDGES[0])
         known._recent.clear()
-        known.known_relations(find_wordnet("many"))
+        known.view_of(find_wordnet("many"))
     undoing.undo_verdict(lexicographer, first)
     judge(lexicographer, wordnet, EDGES[1])
     known._recent.clear()
     monkeypatch.setattr(known, "load_known", kill)
-    assert list(known.known_relations(find_wordnet("many")).graph) == [EDGES[1]]
+    assert list(known.view_of(find_wordnet("many")).graph) == [EDGES[1]]

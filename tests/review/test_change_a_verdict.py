@@ -2,7 +2,6 @@ import pytest
 
 from lexreview.errors import Conflict, Refusal
 from lexreview.review.adjudication import reopen_decision
-from lexreview.review.entries import Entry
 from lexreview.review.filters import Filters
 from lexreview.review.marks import mark_synset, states_of, visible_marks
 from lexreview.review.models import Verdict
@@ -12,7 +11,7 @@ from lexreview.review.undoing import undo_verdict
 from lexreview.review.verdicts import record_verdict
 from lexreview.review.wordnet_settings import set_quorum
 from lexreview.wordnets.access import find_wordnet
-from tests.factories import DOG, SCHOOL, decision_on, judge, open_edges, outcome, person
+from tests.factories import DOG, SCHOOL, decision_on, entry, judge, open_edges, outcome, person
 
 
 @pytest.fixture
@@ -29,14 +28,14 @@ def test_undoing_a_ruling_leaves_the_adjudicators_own_opinion(arabic, adjudicato
 
 def test_a_note_added_to_a_ruling_leaves_it_a_ruling(arabic, adjudicator, disputed):
     judge(adjudicator, arabic, DOG, "reject", "unrelated", is_final=True)
-    noted = record_verdict(adjudicator, arabic, Entry(DOG, "reject", note="why"), replace=True)
+    noted = record_verdict(adjudicator, arabic, entry(DOG, "reject", note="why"), replace=True)
     assert (noted.is_final, noted.reason, outcome(DOG)) == (True, "unrelated", "rejected")
 
 
 def test_a_change_keeps_the_rest_and_its_undo_brings_the_first_back(arabic, lexicographer):
-    seen = Entry(DOG, "reject", "too_general", seconds=4, is_sampled=True)
+    seen = entry(DOG, "reject", "too_general", seconds=4, is_sampled=True)
     first = record_verdict(lexicographer, arabic, seen)
-    noted = record_verdict(lexicographer, arabic, Entry(DOG, "reject", "", "see also"))
+    noted = record_verdict(lexicographer, arabic, entry(DOG, "reject", "", "see also"))
     assert (noted.reason, noted.seconds, noted.is_sampled) == ("too_general", 4, True)
     assert undo_verdict(lexicographer, first) == 0
     undo_verdict(lexicographer, noted)
@@ -76,7 +75,7 @@ def test_a_mark_needs_the_quorum_and_is_blind_until_then(
     wordnet, only_school = find_wordnet(arabic.key), Filters(synset="ar-school")
     mark_synset(lexicographer, wordnet, "parentless", "ar-school")
     assert not hasattr(next_card(lexicographer, wordnet, only_school), "lead")
-    assert next_card(colleague, wordnet, only_school).lead.edge == SCHOOL
+    assert next_card(colleague, wordnet, only_school).lead.change.edge == SCHOOL
     assert not visible_marks(colleague, wordnet).exists()
     mark_synset(colleague, wordnet, "parentless", "ar-school")
     assert SCHOOL not in open_edges(wordnet)

@@ -1,8 +1,9 @@
 from lexreview.formats.records import SynsetRecord
+from lexreview.review.changes.add_relation import AddRelation
 from lexreview.review.choices import MarkKind
 from lexreview.review.effects import Effects, effects_of_accepting
 from lexreview.review.health import check_health
-from lexreview.review.known import known_relations
+from lexreview.review.known import view_of
 from lexreview.review.locking import live_batch
 from lexreview.review.marks import mark_synset
 from lexreview.wordnets.access import find_wordnet
@@ -10,15 +11,17 @@ from tests.factories import DOOR, SCHOOL, judge, load
 
 
 def test_effects_name_the_ancestors_gained_and_count_the_rivals_settled(arabic):
-    effects = effects_of_accepting(known_relations(arabic), live_batch(arabic), [SCHOOL, DOOR])
+    effects = effects_of_accepting(
+        view_of(arabic), live_batch(arabic), [AddRelation.of(SCHOOL), AddRelation.of(DOOR)]
+    )
     assert effects == [Effects(["ar-building", "ar-entity"], [], 2), Effects([], [], 0)]
 
 
 def test_effects_name_a_link_that_would_become_redundant(arabic):
     edge = ("ar-house", "hypernym", "ar-school")
-    known = known_relations(arabic).copy()
+    known = view_of(arabic).copy()
     known.set_accepted(SCHOOL, True)
-    [effects] = effects_of_accepting(known, None, [edge])
+    [effects] = effects_of_accepting(known, None, [AddRelation.of(edge)])
     assert effects.made_redundant == [("ar-house", "hypernym", "ar-building")]
 
 

@@ -3,7 +3,7 @@ from django.utils import timezone
 
 from lexreview.review import queue
 from lexreview.review.filters import Filters, open_candidates
-from lexreview.review.models import Hold, candidate_key
+from lexreview.review.models import Hold
 from lexreview.review.queue import EmptyQueue, clear_skips, next_card, skip_candidates
 from lexreview.wordnets.models import Wordnet
 from tests.factories import (
@@ -14,6 +14,7 @@ from tests.factories import (
     SCHOOL_HOUSE,
     VERSE,
     WOLF,
+    candidate_key,
     judge,
     person,
 )
@@ -21,7 +22,7 @@ from tests.factories import (
 
 def dealt(user, wordnet, **filters):
     card = next_card(user, wordnet, Filters(**filters))
-    return None if isinstance(card, EmptyQueue) else card.lead.edge
+    return None if isinstance(card, EmptyQueue) else card.lead.change.edge
 
 
 def test_cards_come_best_first_down_to_the_floor(arabic, lexicographer):
@@ -36,7 +37,7 @@ def test_cards_come_best_first_down_to_the_floor(arabic, lexicographer):
 
 def test_rivals_share_a_card_even_under_the_floor(arabic, lexicographer):
     card = next_card(lexicographer, arabic, Filters(origin="model"))
-    assert [rival.edge for rival in card.rivals] == [SCHOOL, SCHOOL_HOUSE, SCHOOL_ENTITY]
+    assert [rival.change.edge for rival in card.rivals] == [SCHOOL, SCHOOL_HOUSE, SCHOOL_ENTITY]
 
 
 def test_a_card_is_held_for_one_person_until_it_expires(arabic, lexicographer, colleague):
@@ -69,7 +70,7 @@ def test_two_people_who_chose_different_rivals_are_each_asked_the_others(
     judge(colleague, arabic, SCHOOL_HOUSE)
     for user, theirs in [(colleague, SCHOOL), (lexicographer, SCHOOL_HOUSE)]:
         card = next_card(user, arabic, Filters(synset="ar-school"))
-        assert [rival.edge for rival in card.rivals] == [theirs]
+        assert [rival.change.edge for rival in card.rivals] == [theirs]
         judge(user, arabic, theirs, "reject")
         assert dealt(user, arabic, synset="ar-school") is None
 
@@ -90,7 +91,7 @@ def test_the_random_share_reaches_the_whole_default_queue(arabic, lexicographer,
     for _ in range(60):
         Hold.objects.all().delete()
         card = next_card(lexicographer, arabic, Filters())
-        drawn |= {card.lead.edge} if card.is_sampled else set()
+        drawn |= {card.lead.change.edge} if card.is_sampled else set()
     assert drawn == {DOG, WOLF, SCHOOL, DOOR}
 
 
@@ -105,4 +106,4 @@ def test_the_random_share_reaches_the_whole_default_queue(arabic, lexicographer,
     ],
 )
 def test_filters_narrow_the_queue(arabic, filters, expected):
-    assert [candidate.edge for candidate in open_candidates(arabic, filters)] == expected
+    assert [candidate.change.edge for candidate in open_candidates(arabic, filters)] == expected

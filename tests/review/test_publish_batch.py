@@ -6,7 +6,6 @@ from lexreview.review.locking import live_batch
 from lexreview.review.marks import mark_synset
 from lexreview.review.undoing import undo_verdict
 from lexreview.wordnets.models import Wordnet
-from ntnmodel.records import Proposal
 from tests.factories import (
     DOG,
     DOOR,
@@ -20,13 +19,12 @@ from tests.factories import (
     load,
     open_edges,
     publish,
+    suggestions,
 )
 
 
 def stage(wordnet, *edges):
-    return stage_batch(
-        wordnet, [Proposal(wordnet.key, e, "model", 0.9, {}) for e in edges], floor=0
-    )
+    return stage_batch(wordnet, suggestions((e, "model", 0.9, {}) for e in edges), floor=0)
 
 
 def test_a_staged_batch_is_unseen_until_published(arabic):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from lexreview.errors import Refusal
 from lexreview.formats.records import SynsetRecord
 from lexreview.review import statuses
-from lexreview.review.known import known_relations
+from lexreview.review.known import view_of
 from lexreview.review.models import Decision, Verdict
 from lexreview.review.undoing import undo_verdict
 from lexreview.wordnets.access import find_wordnet
@@ -80,7 +80,7 @@ def test_a_rolled_back_verdict_leaves_no_trace_in_the_known_relations(arabic, le
     with transaction.atomic():
         judge(lexicographer, arabic, DOG)
         transaction.set_rollback(True)
-    assert DOG not in known_relations(find_wordnet(arabic.key)).graph
+    assert DOG not in view_of(find_wordnet(arabic.key)).graph
 
 
 NAMES = "abcdef"

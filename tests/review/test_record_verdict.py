@@ -4,10 +4,9 @@ import pytest
 from django.db import DatabaseError, transaction
 
 from lexreview.errors import Conflict, Forbidden, Refusal
-from lexreview.review.entries import Entry
+from lexreview.review.changes.change import Obstacle
 from lexreview.review.filters import open_candidates
 from lexreview.review.models import Decision, Verdict
-from lexreview.review.refusals import RuleRefusal
 from lexreview.review.verdicts import record_verdicts
 from tests.factories import (
     DOG,
@@ -17,6 +16,7 @@ from tests.factories import (
     SCHOOL_HOUSE,
     VERSE,
     WOLF,
+    entry,
     judge,
     open_edges,
     outcome,
@@ -35,7 +35,7 @@ def test_a_verdict_decides_its_candidate_and_keeps_what_was_seen(arabic, lexicog
 
 def test_a_relation_given_from_its_other_end_is_the_same_candidate(arabic, lexicographer):
     verdict = judge(lexicographer, arabic, ("ar-house", "mero_part", "ar-door"))
-    assert (verdict.edge, verdict.origin) == (DOOR, "model")
+    assert (verdict.change.edge, verdict.origin) == (DOOR, "model")
 
 
 def test_accepting_one_parent_makes_its_rivals_moot(arabic, lexicographer):
@@ -53,7 +53,7 @@ def test_a_candidate_that_becomes_implied_or_cyclic_leaves_the_queue(arabic, lex
 
 def test_a_cycle_is_refused_with_its_path(arabic, lexicographer):
     judge(lexicographer, arabic, DOG)
-    with pytest.raises(RuleRefusal) as refusal:
+    with pytest.raises(Obstacle) as refusal:
         judge(lexicographer, arabic, ("ar-animal", "hypernym", "ar-puppy"))
     assert refusal.value.path == ("ar-animal", "ar-puppy", "ar-dog", "ar-animal")
     assert Verdict.objects.count() == 1
@@ -111,9 +111,9 @@ def test_a_card_from_a_replaced_batch_keeps_its_origin(arabic, lexicographer):
 
 def test_entries_are_checked_against_those_before_them(arabic, lexicographer):
     entries = [
-        Entry(edge, "accept") for edge in (VERSE, ("ar-entity", "hypernym", "ar-verse"), DOG)
+        entry(edge, "accept") for edge in (VERSE, ("ar-entity", "hypernym", "ar-verse"), DOG)
     ]
-    with pytest.raises(RuleRefusal):
+    with pytest.raises(Obstacle):
         record_verdicts(lexicographer, arabic, entries)
     assert not Verdict.objects.exists()
     receipt = record_verdicts(lexicographer, arabic, entries, partly=True)
@@ -121,7 +121,7 @@ def test_entries_are_checked_against_those_before_them(arabic, lexicographer):
 
 
 def test_a_dry_run_changes_nothing(arabic, lexicographer):
-    receipt = record_verdicts(lexicographer, arabic, [Entry(DOG, "accept")], dry_run=True)
+    receipt = record_verdicts(lexicographer, arabic, [entry(DOG, "accept")], dry_run=True)
     assert list(receipt.recorded) == [0]
     assert not Decision.objects.exists()
     assert open_candidates(arabic).count() == 7

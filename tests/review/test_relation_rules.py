@@ -5,7 +5,7 @@ from lxml import html
 
 from lexreview.formats import checks
 from lexreview.formats.records import Lexicon, SynsetRecord
-from lexreview.review.refusals import FAULT_WORDS, RuleRefusal
+from lexreview.review.changes.faults import FAULT_WORDS, Obstacle
 from ntnmodel import records
 from ntnmodel.copying import copy_and_bridge
 from ntnmodel.rules import Fault
@@ -43,7 +43,7 @@ def test_each_fault_has_its_words():
     ],
 )
 def test_a_new_fault_is_refused_in_words(lexicographer, edge, words):
-    with pytest.raises(RuleRefusal, match=words):
+    with pytest.raises(Obstacle, match=words):
         judge(lexicographer, load("rivers", "de", SYNSETS, SOUND), edge)
 
 

@@ -1,10 +1,13 @@
+import uuid
+
 import pytest
 
 from lexreview.errors import Forbidden
 from lexreview.review.actions import last_action
-from lexreview.review.bulk_verdicts import record_bulk_verdict
+from lexreview.review.bulk_verdicts import Selection, judge_selection
 from lexreview.review.choices import MarkKind
-from lexreview.review.filters import open_candidates
+from lexreview.review.filters import EVERYTHING, open_candidates
+from lexreview.review.locking import live_batch
 from lexreview.review.marks import mark_synset
 from lexreview.review.models import Verdict
 from lexreview.review.undoing import undo_action, undo_verdict
@@ -54,7 +57,7 @@ def test_a_candidate_returns_although_a_later_run_left_it_out(arabic, lexicograp
     publish(arabic, [(WOLF, "bridged", 0.9, {}), (DOOR, "model", 0.6, {})])
     undo_verdict(lexicographer, verdict)
     queue = list(open_candidates(arabic))
-    assert [candidate.edge for candidate in queue] == [WOLF, SCHOOL, DOOR]
+    assert [candidate.change.edge for candidate in queue] == [WOLF, SCHOOL, DOOR]
     assert queue[1].evidence["gloss_term"] == "building"
 
 
@@ -64,8 +67,9 @@ def test_an_added_relation_is_gone_once_undone(arabic, lexicographer):
 
 
 def test_a_bulk_accept_takes_one_rival_each_and_is_undone_as_one(arabic, lexicographer):
-    receipt = record_bulk_verdict(lexicographer, arabic, open_candidates(arabic), "accept")
-    assert {verdict.edge for verdict in receipt.verdicts} == {DOG, WOLF, SCHOOL, DOOR, VERSE}
+    selection = Selection(live_batch(arabic).pk, EVERYTHING, None)
+    receipt = judge_selection(lexicographer, arabic, selection, "accept", "", uuid.uuid4()).receipt
+    assert {verdict.change.edge for verdict in receipt.verdicts} == {DOG, WOLF, SCHOOL, DOOR, VERSE}
     assert open_edges(arabic) == set()
     undo_action(lexicographer, arabic, receipt.action)
     assert open_edges(arabic) == ALL

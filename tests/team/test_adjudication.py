@@ -5,9 +5,8 @@ import pytest
 from lexreview.errors import Forbidden
 from lexreview.review.adjudication import reopen_work_of
 from lexreview.review.assignments import assignments_of
-from lexreview.review.entries import Entry
-from lexreview.review.known import known_relations
-from lexreview.review.models import Verdict, candidate_key
+from lexreview.review.known import view_of
+from lexreview.review.models import Verdict
 from lexreview.review.tally import verdicts_needed
 from lexreview.review.verdicts import record_verdict
 from lexreview.review.wordnet_settings import set_quorum
@@ -19,6 +18,8 @@ from tests.factories import (
     VERSE,
     WOLF,
     arabic_synsets,
+    candidate_key,
+    entry,
     judge,
     load,
     open_edges,
@@ -38,7 +39,7 @@ def test_a_disagreement_shows_everyones_reasons_until_it_is_ruled_on(
     arabic, lexicographer, colleague, adjudicator, as_adjudicator
 ):
     set_quorum(adjudicator, arabic, 2)
-    record_verdict(lexicographer, arabic, Entry(DOG, "accept", note="<b>plainly</b>"))
+    record_verdict(lexicographer, arabic, entry(DOG, "accept", note="<b>plainly</b>"))
     assert "plainly" not in as_adjudicator.get(QUEUE).text
     judge(colleague, arabic, DOG, "reject", "too_general")
     page = as_adjudicator.get(QUEUE).text
@@ -71,7 +72,7 @@ def test_reopening_a_decision_requeues_it_and_keeps_its_history(
     judge(lexicographer, arabic, DOG)
     judge(lexicographer, arabic, DOOR)
     found = as_adjudicator.get(QUEUE + "decided/", {"text": "كلب"}).context["cases"]
-    assert [case["row"].item.edge for case in found] == [DOG]
+    assert [case["row"].item.change.edge for case in found] == [DOG]
     as_adjudicator.post(f"{QUEUE}{candidate_key(arabic, DOG)}/reopen/")
     assert DOG in open_edges(arabic)
     assert list(Verdict.objects.filter(source="ar-dog").order_by("pk").values_list("answer")) == [
@@ -121,11 +122,11 @@ def test_guidelines_reach_the_review_page_as_text(arabic, as_adjudicator):
 
 def test_switching_inheritance_off_changes_what_is_known(arabic, as_admin):
     inherited = ("ar-puppy", "hypernym", "ar-dog")
-    assert inherited in known_relations(arabic).graph
+    assert inherited in view_of(arabic).graph
     refused = as_admin.post(SETTINGS + "reference/", {"reference": arabic.pk})
     assert "cannot be its own reference" in refused.text
     as_admin.post(SETTINGS + "reference/", {"reference": arabic.reference_id})
-    assert inherited not in known_relations(find_wordnet("test-ar")).graph
+    assert inherited not in view_of(find_wordnet("test-ar")).graph
 
 
 def test_an_assigned_filter_is_on_its_persons_home_page_while_they_have_a_role(

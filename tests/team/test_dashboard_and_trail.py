@@ -8,13 +8,12 @@ from nltk.metrics.agreement import AnnotationTask
 
 from lexreview.exports.exporting import create_export
 from lexreview.pages.team.charts import Series, column_plot
-from lexreview.review.entries import Entry
 from lexreview.review.models import Verdict
 from lexreview.review.statistics import agreement, nominal_alpha
 from lexreview.review.undoing import undo_verdict
 from lexreview.review.verdicts import record_verdict
 from lexreview.review.wordnet_settings import set_quorum
-from tests.factories import DOG, DOOR, SCHOOL, VERSE, WOLF, judge
+from tests.factories import DOG, DOOR, SCHOOL, VERSE, WOLF, entry, judge
 from tests.training.staged import finished_run
 
 
@@ -25,7 +24,7 @@ def rates(groups):
 def test_the_dashboard_counts_standing_verdicts(arabic, lexicographer, as_adjudicator):
     run = finished_run()
     for edge, answer, seconds in ((DOG, "accept", 3), (WOLF, "reject", 5), (DOOR, "accept", 70)):
-        record_verdict(lexicographer, arabic, Entry(edge, answer, seconds=seconds))
+        record_verdict(lexicographer, arabic, entry(edge, answer, seconds=seconds))
     judge(lexicographer, arabic, VERSE, "unsure")
     undo_verdict(lexicographer, judge(lexicographer, arabic, SCHOOL))
     shown = as_adjudicator.get("/dashboard/").context
@@ -90,7 +89,7 @@ def test_the_dashboard_and_the_trail_keep_second_opinions_blind(
     judge(lexicographer, arabic, DOG)
     assert client_of(colleague).get("/dashboard/").context["overall"].total == 0
     set_quorum(admin, arabic, 2)
-    record_verdict(lexicographer, arabic, Entry(WOLF, "reject", note="a giveaway"))
+    record_verdict(lexicographer, arabic, entry(WOLF, "reject", note="a giveaway"))
     assert as_admin.get("/dashboard/").context["overall"].total == 0
     assert "giveaway" not in as_admin.get("/audit/").text
     for text in ("giveaway", "reject"):

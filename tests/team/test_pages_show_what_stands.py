@@ -8,13 +8,23 @@ from lexreview.accounts.models import AuditEvent
 from lexreview.formats.records import SynsetRecord
 from lexreview.review.by_key import decisions_of
 from lexreview.review.choices import MarkKind
-from lexreview.review.entries import Entry
 from lexreview.review.flags import flag_synset
 from lexreview.review.marks import mark_synset
-from lexreview.review.models import Flag, Verdict, candidate_key
+from lexreview.review.models import Flag, Verdict
 from lexreview.review.undoing import undo_verdict
 from lexreview.review.verdicts import record_verdict, record_verdicts
-from tests.factories import DOG, DOOR, WOLF, judge, load, outcome, person, standing_verdicts
+from tests.factories import (
+    DOG,
+    DOOR,
+    WOLF,
+    candidate_key,
+    entry,
+    judge,
+    load,
+    outcome,
+    person,
+    standing_verdicts,
+)
 from tests.repeats.tabs import browser, open_form, text_of
 
 QUEUE = "/w/test-ar/adjudicate/"
@@ -39,7 +49,7 @@ def trees(version, **ids):
 
 
 def test_history_shows_what_stands_of_an_action(arabic, lexicographer):
-    entries = [Entry(edge, "accept") for edge in (DOG, WOLF, DOOR)]
+    entries = [entry(edge, "accept") for edge in (DOG, WOLF, DOOR)]
     undo_verdict(lexicographer, record_verdicts(lexicographer, arabic, entries).verdicts[-1])
     judge(lexicographer, arabic, WOLF, "reject", replace=True)
     change, bulk = table(browser(lexicographer), "/history/")
@@ -136,7 +146,7 @@ def test_closing_a_flag_can_be_undone(arabic, lexicographer):
 
 def test_the_audit_shows_a_change_as_one_and_finds_it_by_its_words(arabic, lexicographer, admin):
     judge(lexicographer, arabic, DOOR)
-    record_verdict(lexicographer, arabic, Entry(DOOR, "reject", "too_general"), replace=True)
+    record_verdict(lexicographer, arabic, entry(DOOR, "reject", "too_general"), replace=True)
     client = browser(admin)
     change, first = table(client, "/audit/?action=verdict")
     assert change.endswith("rejected: too general (changed from accepted)")

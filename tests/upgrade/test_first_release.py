@@ -88,14 +88,14 @@ def check_work_stands(old):
     verdicts = old.rows("review_verdict")
     retracted = {row["retracts_id"] for row in verdicts}
     standing = [row for row in verdicts if row["id"] not in retracted and not row["retracts_id"]]
-    now = {v.pk: v.decision.edge for v in placed(Verdict.objects.standing())}
+    now = {v.pk: v.decision.change.edge for v in placed(Verdict.objects.standing())}
     assert now == {row["id"]: edge_of(row) for row in standing}
-    assert {d.edge: (d.outcome, d.reason, d.cause) for d in current_decisions()} == {
+    assert {d.change.edge: (d.outcome, d.reason, d.cause) for d in current_decisions()} == {
         edge_of(row): (row["outcome"], row["reason"], row["cause"])
         for row in old.rows("review_decision")
     }
     for key, queue in old.queues.items():
-        edges = [c.edge for c in open_candidates(find_wordnet(key)).order_by("rank")]
+        edges = [c.change.edge for c in open_candidates(find_wordnet(key)).order_by("rank")]
         assert apart_from_swap(edges) == apart_from_swap(map(corrected, queue))
     for model in (Mark, Flag):
         assert model.objects.get(wordnet__key="omw-arb").synset == MEEK
@@ -169,7 +169,7 @@ def test_a_data_folder_opens_whole_and_review_goes_on(old, client):
 
     assert work_off("import").result["unchanged"] == ["awn"]
     pending = current_decisions().get(outcome="pending")
-    judge(User.objects.get(username="second"), find_wordnet("awn"), pending.edge)
+    judge(User.objects.get(username="second"), find_wordnet("awn"), pending.change.edge)
     assert current_decisions().get(key=pending.key).outcome == "accepted"
 
     going_back.go_back(None, left := find_wordnet("de").release, running_job())

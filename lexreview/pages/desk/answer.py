@@ -1,6 +1,5 @@
 """A button or key on a card. The reply is the next card, or why it was not saved."""
 
-import json
 from typing import Any
 
 from django import forms
@@ -12,15 +11,15 @@ from django_htmx.http import reswap, retarget
 
 from lexreview.errors import Refusal
 from lexreview.pages.access import Request, wordnet_for
+from lexreview.pages.desk.card import shown_change
 from lexreview.pages.desk.forms import ActionForm, FilterForm, cleaned
 from lexreview.pages.desk.review import card_context, what_stands
 from lexreview.review import answering
+from lexreview.review.changes.change import Obstacle
 from lexreview.review.filters import Filters
 from lexreview.review.queue import Dealt
-from lexreview.review.refusals import RuleRefusal
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.names import names_in_order
-from ntnmodel.relations import Edge
 
 
 class CardForm(ActionForm):
@@ -66,25 +65,17 @@ def _seen(request: Request, given: dict[str, Any]) -> answering.Seen:
     return answering.Seen(
         given["action"],
         given["release"],
-        _edge(given["chosen"]),
-        [_edge(text) for text in request.POST.getlist("shown")],
-        _edge(given["drawn"]) if given["drawn"] else None,
+        shown_change(given["chosen"]),
+        [shown_change(text) for text in request.POST.getlist("shown")],
+        shown_change(given["drawn"]) if given["drawn"] else None,
         given["note"],
         given["seconds"],
     )
 
 
-def _edge(text: str) -> Edge:
-    try:
-        source, kind, target = map(str, json.loads(text))
-    except (ValueError, TypeError) as error:
-        raise Refusal(_("The card did not say which relation it shows.")) from error
-    return source, kind, target
-
-
 def _not_saved(request: Request, wordnet: Wordnet, refusal: Refusal) -> HttpResponse:
     context: dict[str, Any] = {"message": refusal}
-    if isinstance(refusal, RuleRefusal):
+    if isinstance(refusal, Obstacle):
         context = {"message": refusal.summary, "path": names_in_order(wordnet, refusal.path)}
     if isinstance(refusal, answering.AlreadyAnswered):
         context["stands"] = what_stands(request, wordnet, refusal.action)

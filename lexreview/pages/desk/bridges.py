@@ -48,7 +48,7 @@ def _bundles(wordnet: Wordnet, group: BridgeGroup) -> list[dict[str, Any]]:
     names = names_of(wordnet, (end for b in group.bridges for end in (b.source, b.target)))
     alike = defaultdict(list)
     for bridge in group.bridges:
-        alike[bridge.type, bridge.target].append(bridge)
+        alike[bridge.relation, bridge.target].append(bridge)
     return [
         {
             "type": kind,

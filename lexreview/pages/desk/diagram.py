@@ -7,7 +7,7 @@ from functools import cached_property
 
 from django.utils.translation import get_language_bidi, gettext_lazy, pgettext_lazy
 
-from lexreview.review.known import Known
+from lexreview.review.changes.view import View
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.names import Name, names_of
 from lexreview.wordnets.relation_names import relation_label
@@ -60,7 +60,7 @@ class Link:
 @dataclass
 class Diagram:
     wordnet: Wordnet
-    known: Known
+    view: View
     places: dict[str, tuple[int, int]] = field(default_factory=dict)
     roles: dict[str, str] = field(default_factory=dict)
     edges: list[Edge] = field(default_factory=list)
@@ -107,7 +107,7 @@ class Diagram:
             x2, y1, y2 = x2 + side * 50, y1 - NODE_HEIGHT // 2, y2 + NODE_HEIGHT // 2
             x, y = x1, y1 - 6
         head = f"translate({x2} {y2}) rotate({math.degrees(math.atan2(y2 - y1, x2 - x1)):.0f})"
-        basis = self.known.basis(edge)
+        basis = self.view.basis(edge)
         relation = "" if edge[1] == "hypernym" else relation_label(edge[1])
         return Link(f"M{x1} {y1}L{x2} {y2}", head, basis, str(BASES[basis]), relation, x, y)
 
@@ -135,25 +135,25 @@ class Diagram:
 
     def links_up(self, key: str) -> list[Edge]:
         return [
-            (key, kind, to) for kind, to in self.known.graph.outgoing(key) if kind in PARENT_TYPES
+            (key, kind, to) for kind, to in self.view.graph.outgoing(key) if kind in PARENT_TYPES
         ]
 
     def links_down(self, key: str) -> list[Edge]:
         return [
-            (at, kind, key) for kind, at in self.known.graph.incoming(key) if kind in PARENT_TYPES
+            (at, kind, key) for kind, at in self.view.graph.incoming(key) if kind in PARENT_TYPES
         ]
 
 
-def draw(wordnet: Wordnet, known: Known, source: str, edge: Edge | None = None) -> Diagram:
+def draw(wordnet: Wordnet, view: View, source: str, edge: Edge | None = None) -> Diagram:
     """`source` among its ancestors, siblings and children, as it would be with `edge`."""
-    diagram = Diagram(wordnet, known, roles={source: "source"})
+    diagram = Diagram(wordnet, view, roles={source: "source"})
     if edge:
         diagram.roles[edge[2]] = "target"
     if edge and edge[1] not in PARENT_TYPES:
         _side_by_side(diagram, edge)
     else:
         _under_parent(diagram, source, edge or next(iter(diagram.links_up(source)), None))
-    above = {found for key in diagram.roles for found in known.graph.ancestors(key)}
+    above = {found for key in diagram.roles for found in view.graph.ancestors(key)}
     diagram.more_ancestors = len(above - set(diagram.places))
     return diagram
 

@@ -19,7 +19,7 @@ from lexreview.pages.files.downloads import sheet_response
 from lexreview.pages.relation_words import relation_label
 from lexreview.review.choices import FlagKind
 from lexreview.review.flags import close_flag, flag_relation, flag_synset, reopen_flag
-from lexreview.review.known import known_relations
+from lexreview.review.known import view_of
 from lexreview.review.marks import visible_marks
 from lexreview.review.models import Flag
 from lexreview.wordnets.models import Wordnet
@@ -115,7 +115,7 @@ def _named(wordnet: Wordnet, listed: Any) -> list[tuple[Flag, Name, Name | None]
 
 def _subjects(wordnet: Wordnet, name: Name) -> list[tuple[str, str]]:
     """(value, label) for all that can be flagged about a synset and the relations from it."""
-    links = known_relations(wordnet).graph.outgoing(name.key)
+    links = view_of(wordnet).graph.outgoing(name.key)
     targets = names_of(wordnet, (target for _kind, target in links))
     wrong = FlagKind.WRONG_RELATION
     return [(json.dumps([k, name.key, "", ""]), str(k.label)) for k in FlagKind if k != wrong] + [

@@ -9,8 +9,9 @@ from django.utils.translation import pgettext_lazy
 
 from lexreview.errors import Refusal
 from lexreview.pages.relation_words import OFFERED_TYPES, stored_type_choices
+from lexreview.review.changes.change import PARENT
 from lexreview.review.choices import Answer, MarkKind, Origin, Reason
-from lexreview.review.filters import ANY_PARENT, Filters
+from lexreview.review.filters import Filters
 
 PARTS_OF_SPEECH = {
     "n": _("noun"),
@@ -53,7 +54,7 @@ def _hidden() -> forms.CharField:
 
 def _relation_choices() -> list[Any]:
     usual, rest = stored_type_choices()
-    return [(ANY_PARENT, _("any parent")), *usual, (_("Other types"), rest)]
+    return [(PARENT, _("any parent")), *usual, (_("Other types"), rest)]
 
 
 class FilterForm(forms.Form):
@@ -104,9 +105,7 @@ class SeenVerdictForm(VerdictForm):
 
 
 class ChangeForm(SeenVerdictForm):
-    source = forms.CharField()
-    type = forms.CharField()
-    target = forms.CharField()
+    chosen = forms.CharField()
 
 
 class RelationForm(ActionForm):

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_GET
 from lexreview.pages.access import Request, wordnet_to_read
 from lexreview.pages.desk.rows import page_of
 from lexreview.review.health import Finding, check_health
-from lexreview.review.known import known_relations
+from lexreview.review.known import view_of
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.names import Name, names_of
 
@@ -66,7 +66,7 @@ def health(request: Request, key: str) -> HttpResponse:
 
 
 def _paths(wordnet: Wordnet, findings: Sequence[Finding], is_linked: bool) -> list[list[Step]]:
-    graph = known_relations(wordnet).graph
+    graph = view_of(wordnet).graph
     names = names_of(wordnet, (key for finding in findings for key in finding))
 
     def step(key: str, following: str | None) -> Step:

@@ -15,7 +15,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from lexreview.pages.access import Request, wordnet_for
-from lexreview.pages.desk.card import view_card
+from lexreview.pages.desk.card import shown_change, view_card
 from lexreview.pages.desk.forms import ChangeForm, UndoForm, cleaned
 from lexreview.pages.desk.marks import mark_section
 from lexreview.pages.desk.rows import Row, action_fields, go_back, named_rows, page_of
@@ -132,7 +132,7 @@ def candidate(request: Request, key: str, candidate: str) -> HttpResponse:
     own = [
         v for v in standing_among(given) if v.user_id == request.user.pk and v.decision.counts(v)
     ]
-    is_gone = decision and (decision.is_displaced or row.source.is_former or row.target.is_former)
+    is_gone = decision and (decision.is_displaced or row.has_former_synset)
     context = action_fields(wordnet) | {
         "row": row,
         "card": None if is_gone else view_card(wordnet, [proposed]),
@@ -155,7 +155,7 @@ def judge(request: Request, key: str) -> HttpResponse:
     record_verdict(
         request.user,
         wordnet,
-        Entry((given["source"], given["type"], given["target"]), given["answer"], reason, note),
+        Entry(shown_change(given["chosen"]), given["answer"], reason, note),
         action=given["action"],
         replace=True,
         seen_release=given["release"],

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from lexreview.pages.desk.forms import PARTS_OF_SPEECH
 from lexreview.pages.desk.word_relations import WordRelation, most_telling_first
+from lexreview.review.known import view_of
 from lexreview.wordnets.current import live_wordnets
 from lexreview.wordnets.folding import without_vowel_marks
 from lexreview.wordnets.models import Synset, Wordnet
 from lexreview.wordnets.names import Name, names_of
 from lexreview.wordnets.search import same_spelling
 from lexreview.wordnets.senses import sense_relations_by_synset
-from lexreview.wordnets.synsets import fetch_concepts, fetch_synsets
+from lexreview.wordnets.synsets import fetch_concepts
 
 LEMMAS_SHOWN = 5
 EXAMPLES_SHOWN = 2
@@ -95,7 +96,7 @@ class Profile:
 
 
 def profiles_of(wordnet: Wordnet, keys: Iterable[str]) -> dict[str, Profile]:
-    synsets = fetch_synsets(wordnet, keys)
+    synsets = view_of(wordnet).synsets(keys)
     names = names_of(wordnet, synsets)
     spelt_alike = same_spelling(wordnet, (name.lemma for name in names.values()))
     namesakes = {key: sorted(spelt_alike[name.lemma] - {key}) for key, name in names.items()}

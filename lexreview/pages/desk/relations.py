@@ -7,7 +7,7 @@ from lexreview.pages.desk.diagram import BASES
 from lexreview.pages.desk.sections import Section, section_of
 from lexreview.pages.desk.word_relations import WordRelation, label_of, most_telling_first
 from lexreview.pages.relation_words import seen_label
-from lexreview.review.known import Known
+from lexreview.review.changes.view import View
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.names import names_of
 from lexreview.wordnets.senses import sense_relations_of
@@ -15,12 +15,12 @@ from lexreview.wordnets.synsets import subtypes_of
 from ntnmodel.relations import INVERSE, Edge
 
 
-def relation_sections(request: Request, wordnet: Wordnet, known: Known, key: str) -> list[Section]:
+def relation_sections(request: Request, wordnet: Wordnet, view: View, key: str) -> list[Section]:
     """Rows of the other synset's name, an `other`'s types, and the basis as code and in words."""
     links: dict[tuple[str, bool], list[tuple[str, Edge]]] = defaultdict(list)
-    for kind, other in known.graph.outgoing(key):
+    for kind, other in view.graph.outgoing(key):
         links[kind, False].append((other, (key, kind, other)))
-    for kind, other in known.graph.incoming(key):
+    for kind, other in view.graph.incoming(key):
         links[INVERSE.get(kind, kind), kind not in INVERSE].append((other, (other, kind, key)))
     sections = [
         section_of(request, kind + "-in" * is_incoming, ends, seen_label(kind, is_incoming))
@@ -30,7 +30,7 @@ def relation_sections(request: Request, wordnet: Wordnet, known: Known, key: str
     subtypes = subtypes_of(wordnet, (edge for section in sections for _, edge in section.page))
     for section in sections:
         for other, edge in section.page:
-            basis, named = known.basis(edge), filter(None, subtypes.get(edge, ()))
+            basis, named = view.basis(edge), filter(None, subtypes.get(edge, ()))
             section.rows.append((names[other], ", ".join(named), basis, BASES[basis]))
     return sections
 

@@ -14,13 +14,13 @@ from lexreview.errors import Refusal
 from lexreview.pages.access import Request
 from lexreview.pages.sent import page_address, seen_in
 from lexreview.review.by_key import placed
+from lexreview.review.changes.change import Change, synsets_in
 from lexreview.review.choices import Cause
-from lexreview.review.models import Decision, Proposed, Verdict
+from lexreview.review.models import AboutChange, Decision, Verdict
 from lexreview.review.tracing import Lost
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.names import Name, former_name, names_of
 from lexreview.wordnets.synsets import parts_of_speech
-from ntnmodel.relations import Edge
 
 PAGE_SIZE = 50
 _LARGEST_ID = 2**63 - 1
@@ -29,39 +29,47 @@ _LARGEST_ID = 2**63 - 1
 @dataclass(frozen=True)
 class Row:
     item: Any
-    source: Name
-    type: str
-    target: Name
     key: str
     """Of its candidate, in the current release."""
+    source: Name
+    target: Name | None = None
+
+    @property
+    def type(self) -> str:
+        """What stands between its synsets: a relation, or else the change's other cells."""
+        change = self.item.change
+        return " ".join(change.cells[name] for name in change.columns if name not in change.ends)
+
+    @property
+    def has_former_synset(self) -> bool:
+        return any(end and end.is_former for end in (self.source, self.target))
 
 
-def named_rows(wordnet: Wordnet, items: Iterable[Proposed]) -> list[Row]:
+def named_rows(wordnet: Wordnet, items: Iterable[AboutChange]) -> list[Row]:
     """With today's ids. A synset that could not be followed is named as it was."""
     items = list(items)
     placed(item for item in items if isinstance(item, Verdict))
     now = [item.decision if isinstance(item, Verdict) else item for item in items]
     in_doubt = [each for each in now if isinstance(each, Decision) and each.lost]
-    ends = [end for each in in_doubt for end in each.edge[::2]]
+    ends = synsets_in(each.change for each in in_doubt)
     present = set(parts_of_speech(wordnet, ends)) if ends else set()
     shown = [_as_shown(item, present) for item in items]
-    names = end_names(wordnet, [(edge[::2], lost) for edge, lost in shown])
+    names = end_names(wordnet, [(change.synsets, lost) for change, lost in shown])
     return [
-        Row(item, source, item.type, target, current.key)
-        for item, current, (source, target) in zip(items, now, names, strict=True)
+        Row(item, current.key, *ends) for item, current, ends in zip(items, now, names, strict=True)
     ]
 
 
-def _as_shown(item: Proposed, present: set[str]) -> tuple[Edge, Lost]:
+def _as_shown(item: AboutChange, present: set[str]) -> tuple[Change, Lost]:
     if isinstance(item, Verdict):
         decision, given = item.decision, item.retracts_id or item.pk
         if given <= decision.void_until or (decision.cause == Cause.GONE and not decision.lost):
-            return item.edge, item.ends
-        return decision.edge, decision.lost if given <= decision.lost_after else None
+            return item.change, item.ends
+        return decision.change, decision.lost if given <= decision.lost_after else None
     # While its ids are there and its own, a decision is about what they name now.
-    if isinstance(item, Decision) and (item.is_displaced or not present >= {*item.edge[::2]}):
-        return item.edge, item.lost
-    return item.edge, None
+    if isinstance(item, Decision) and (item.is_displaced or not present >= {*item.change.synsets}):
+        return item.change, item.lost
+    return item.change, None
 
 
 def end_names(wordnet: Wordnet, places: Sequence[tuple[Sequence[str], Lost]]) -> list[list[Name]]:

@@ -20,9 +20,10 @@ from lexreview.pages.desk.rows import action_fields, go_back, named_rows, seen_i
 from lexreview.pages.desk.sections import section_of
 from lexreview.pages.relation_words import OFFERED_TYPES
 from lexreview.review.by_key import decisions_of
+from lexreview.review.changes.add_relation import AddRelation
 from lexreview.review.choices import Answer, MarkKind, Status
 from lexreview.review.entries import Entry
-from lexreview.review.known import known_relations
+from lexreview.review.known import view_of
 from lexreview.review.locking import live_batch
 from lexreview.review.marks import mark_synset, visible_marks, withdraw_mark
 from lexreview.review.models import Candidate
@@ -40,12 +41,12 @@ def synset(request: Request, key: str, synset: str) -> HttpResponse:
     profile = profiles_of(wordnet, [synset]).get(synset)
     if profile is None:
         raise Http404
-    known = known_relations(wordnet)
+    view = view_of(wordnet)
     context = action_fields(wordnet) | {
         "profile": profile,
-        "parents": parents_of(wordnet, known, synset),
-        "diagram": draw(wordnet, known, synset),
-        "relations": relation_sections(request, wordnet, known, synset),
+        "parents": parents_of(wordnet, view, synset),
+        "diagram": draw(wordnet, view, synset),
+        "relations": relation_sections(request, wordnet, view, synset),
         "word_relations": word_relation_sections(request, wordnet, synset),
     }
     if not wordnet.is_reference:
@@ -105,9 +106,8 @@ def _open_candidates(wordnet: Wordnet, key: str) -> list[int]:
 @require_POST
 def add_relation(request: Request, key: str) -> HttpResponse:
     wordnet, given = wordnet_for(request, key), cleaned(RelationForm(request.POST))
-    entry = Entry(
-        (given["source"], given["new_type"], given["do"].partition(":")[2]), Answer.ACCEPT
-    )
+    edge = given["source"], given["new_type"], given["do"].partition(":")[2]
+    entry = Entry(AddRelation.of(edge), Answer.ACCEPT)
     record_verdict(
         request.user, wordnet, entry, action=given["action"], seen_release=given["release"]
     )

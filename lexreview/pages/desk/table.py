@@ -36,7 +36,7 @@ _TITLES = {
     "origin": gettext_lazy("Origin"),
     "confidence": gettext_lazy("Confidence"),
 }
-_COLUMNS = {"confidence": "-rank", "relation": "type", "origin": "origin"}
+_COLUMNS = {"confidence": "-rank", "relation": "relation", "origin": "origin"}
 _BY_NAME = ("source", "target")
 DEFAULT_SORT = "-confidence"
 
@@ -143,9 +143,9 @@ def _report(request: Request, judged: Judged) -> None:
     receipt = judged.receipt
     if not (receipt.verdicts or receipt.refused):
         messages.warning(request, _("Nothing was saved: no open candidate was selected."))
-    if receipt.lesser_rivals:
+    if judged.lesser_rivals:
         message = _("Passed over: %(count)d. Only the best of a synset's rivals is accepted.")
-        messages.info(request, message % {"count": receipt.lesser_rivals})
+        messages.info(request, message % {"count": judged.lesser_rivals})
     if judged.no_longer_open:
         message = _("Left out: %(count)d, which were no longer open.")
         messages.warning(request, message % {"count": judged.no_longer_open})

@@ -129,7 +129,7 @@ def _outcome(request: Request, token: uuid.UUID, job: Job) -> dict[str, Any]:
 
     def ends(line: Line) -> list[Name]:
         is_known = line.wordnet in named and not line.is_in_doubt
-        return names_in_order(named[line.wordnet], line.edge[::2]) if is_known else []
+        return names_in_order(named[line.wordnet], [*line.ids.values()]) if is_known else []
 
     return {
         "is_preview": job.arguments["step"] == jobs.PREVIEW,

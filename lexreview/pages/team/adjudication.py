@@ -19,11 +19,10 @@ from lexreview.pages.access import Request, wordnet_for
 from lexreview.pages.desk.forms import SeenVerdictForm, cleaned
 from lexreview.pages.desk.profiles import profiles_of
 from lexreview.pages.desk.rows import go_back, named_rows, page_of, seen_id
-from lexreview.review.adjudication import awaiting_ruling, reopen_decision, reopen_work_of
+from lexreview.review.adjudication import awaiting_ruling, reopen_decision, reopen_work_of, rule_on
 from lexreview.review.by_key import decisions_of, verdicts_on
 from lexreview.review.choices import Outcome, Reason
 from lexreview.review.models import Decision, Verdict
-from lexreview.review.rulings import rule_on
 from lexreview.review.tally import standing_among
 from lexreview.review.verdicts import require_reviewable
 from lexreview.review.visibility import visible_verdicts

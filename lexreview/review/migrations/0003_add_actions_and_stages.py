@@ -215,7 +215,7 @@ class Migration(migrations.Migration):
             field=models.CharField(
                 blank=True,
                 choices=[
-                    ("gone", "A synset is no longer in the wordnet."),
+                    ("gone", "A synset is gone from the wordnet, or could not be followed."),
                     ("other_concept", "A synset's id may now name another concept."),
                     ("cycle", "It would close a cycle."),
                     ("part_of_speech", "It cannot join these parts of speech."),

@@ -1,5 +1,6 @@
 """What a row's cells say, and what can be wrong with them."""
 
+import json
 import re
 from functools import cache, lru_cache
 
@@ -10,6 +11,7 @@ from django.utils.translation import gettext as _
 from lexreview.accounts.models import User, name_key
 from lexreview.errors import Refusal
 from lexreview.formats.sheet_reader import Row, normal_name
+from lexreview.review.changes.kinds import kind_named, other_columns
 from lexreview.review.choices import Answer, Reason
 from lexreview.review.sheets.ids import tag_in
 from lexreview.review.sheets.lines import Line
@@ -28,6 +30,7 @@ _LONGEST_SHOWN = 200
 
 def line_of(number: int, row: Row) -> Line:
     cells = row.cells
+    others = {name: cells[name] for name in other_columns() if cells[name]}
     return Line(
         number,
         row.place,
@@ -38,6 +41,7 @@ def line_of(number: int, row: Row) -> Line:
         answer=_word(cells["verdict"][:_LONGEST_SHOWN]),
         reason=_word(cells["reason"][:_LONGEST_SHOWN]),
         note=cells["note"],
+        others=json.dumps(others) if others else "",
         is_note_garbled=_is_note_garbled(row),
         release=tag_in(cells["release"]),
     )
@@ -69,7 +73,7 @@ def check_cells(user: User, row: Row) -> None:
     cells = row.cells
     if not cells["verdict"]:
         raise Refusal(_("The verdict is empty, and there is text beyond the last column."))
-    if empty := [name for name in REQUIRED if not cells[name]]:
+    if empty := [name for name in kind_named(cells.get("change", "")).columns if not cells[name]]:
         raise Refusal(_("The cell %(column)s is empty.") % {"column": ", ".join(empty)})
     for name in (*REQUIRED, "wordnet", "reason", "given_by"):
         if "??" in cells[name] or "\ufffd" in cells[name] or "\0" in cells[name]:

@@ -67,9 +67,9 @@ class Follower:
                     line.fate, line.message, line.is_in_doubt = Fate.BAD, str(refusal), True
 
     def _respell(self, lines: Sequence[Line]) -> None:
-        own = own_ids(self._wordnet, {end for line in lines for end in line.edge[::2]})
+        own = own_ids(self._wordnet, {end for line in lines for end in line.ids.values()})
         for line in lines:
-            line.source, line.target = own[line.source], own[line.target]
+            line.set_ids([own[key] for key in line.ids.values()])
 
     def _is_found_by_words(self, line: Line) -> bool:
         return line.release not in (HELD, self._today, *self._kept)
@@ -130,11 +130,11 @@ class Follower:
 def _seen(line: Line) -> list[tuple[str, ...]]:
     """The id, lemmas, ILI and gloss of source and target."""
     described = json.loads(line.seen) if line.seen else [("", "", "")] * 2
-    return [(key, *cells) for key, cells in zip(line.edge[::2], described, strict=True)]
+    return [(key, *cells) for key, cells in zip(line.ids.values(), described, strict=False)]
 
 
 def _move(line: Line, ids: list[str]) -> None:
-    moves = [(old, new) for old, new in zip(line.edge[::2], ids, strict=True) if old != new]
+    moves = [(old, new) for old, new in zip(line.ids.values(), ids, strict=True) if old != new]
     sentence = _("The sheet's %(old)s is now %(new)s.")
     line.message = " ".join(sentence % {"old": old, "new": new} for old, new in moves)
-    line.source, line.target = ids
+    line.set_ids(ids)

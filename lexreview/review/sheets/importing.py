@@ -17,10 +17,11 @@ from lexreview.formats.markup import UNWRITABLE
 from lexreview.formats.reading import naming
 from lexreview.formats.sheet_reader import EDGES, Row, read_sheet
 from lexreview.review.by_key import decisions_on, verdicts_on
+from lexreview.review.changes.change import Obstacle
+from lexreview.review.changes.kinds import other_columns
 from lexreview.review.choices import VerdictState
 from lexreview.review.entries import Entry
-from lexreview.review.models import Action, Verdict, candidate_key
-from lexreview.review.refusals import RuleRefusal
+from lexreview.review.models import Action, Verdict
 from lexreview.review.sheets import cells, ids
 from lexreview.review.sheets.lines import AT_ONCE, TO_RECORD, Fate, Line, Lines
 from lexreview.review.verdicts import record_many
@@ -28,8 +29,6 @@ from lexreview.wordnets.access import find_wordnet, require_role
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.synsets import own_ids, parts_of_speech
 from ntnmodel.records import Progress
-from ntnmodel.relations import canonical
-from ntnmodel.rules import Fault
 
 READING, CHECKING, RECORDING = "Reading the sheet", "Checking the rows", "Recording the verdicts"
 
@@ -63,7 +62,9 @@ def read_lines(
     """
     reading, homes = Reading(name), _Homes(user, wordnet)
     with naming(name):
-        rows = read_sheet(path, cells.REQUIRED, cells.OPTIONAL, partial(progress, READING))
+        rows = read_sheet(
+            path, cells.REQUIRED, (*cells.OPTIONAL, *other_columns()), partial(progress, READING)
+        )
         for part in chunks(enumerate(rows, 1), AT_ONCE):
             answered = [(n, row) for n, row in part if row.cells["verdict"] or row.overflows]
             reading.unanswered += len(part) - len(answered)
@@ -140,7 +141,7 @@ def _lines_of(user: User, rows: list[tuple[int, Row]], homes: _Homes) -> list[Li
 
 def _check_notes(user: User, wordnet: Wordnet, lines: list[Line]) -> None:
     """A note that went out in a sheet is the same note when it comes back, whatever it holds."""
-    noted = [(line, candidate_key(wordnet, canonical(*line.edge))) for line in lines if line.note]
+    noted = [(line, line.change.key(wordnet)) for line in lines if line.note]
     verdicts = verdicts_on(decisions_on(wordnet.release_id, {key for _line, key in noted}))
     for line, key in noted:
         if any(_says_the_same(user, verdict, line) for verdict in verdicts[key]):
@@ -227,7 +228,7 @@ class _Pass:
                 self._report(self._done / self._total)
                 self._done += 1
                 self._sent.append(line)
-                yield Entry(line.edge, line.answer, line.reason or None, line.note or None)
+                yield Entry(line.change, line.answer, line.reason or None, line.note or None)
 
     def _note(self, place: int, result: Verdict | Refusal, is_new: bool) -> None:
         line = self._sent.popleft()
@@ -253,7 +254,7 @@ class _Pass:
 
 def _refused(line: Line, refusal: Refusal) -> Line:
     # Another row, or a colleague, may have settled it: that is no fault of the sheet's.
-    settled = isinstance(refusal, RuleRefusal) and refusal.fault in (Fault.KNOWN, Fault.IMPLIED)
+    settled = isinstance(refusal, Obstacle) and refusal.is_moot
     line.fate, line.message = Fate.MOOT if settled else Fate.BAD, str(refusal)
     return line
 

@@ -3,6 +3,7 @@
 So a sheet of any length is checked, recorded and paged through in little memory.
 """
 
+import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -14,7 +15,8 @@ from pathlib import Path
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from ntnmodel.relations import Edge
+from lexreview.review.changes.change import MAIN_COLUMNS, Change
+from lexreview.review.changes.kinds import kind_named, read_change
 
 AT_ONCE = 10_000
 
@@ -44,6 +46,8 @@ class Line:
     answer: str
     reason: str
     note: str
+    others: str = ""
+    """JSON: the cells of a kind that has more than the main ones."""
     is_note_garbled: bool = False
     release: str = ""
     """The tag of the release from which the row was made."""
@@ -57,8 +61,25 @@ class Line:
     message: str = ""
 
     @property
-    def edge(self) -> Edge:
+    def change(self) -> Change:
+        return read_change(self._cells)
+
+    @property
+    def _cells(self) -> dict[str, str]:
+        return dict(zip(MAIN_COLUMNS, self.main, strict=True)) | json.loads(self.others or "{}")
+
+    @property
+    def main(self) -> tuple[str, str, str]:
         return self.source, self.relation, self.target
+
+    @property
+    def ids(self) -> dict[str, str]:
+        """Of its synsets, by column, in the direction in which the row has them."""
+        return {end: getattr(self, end) for end in kind_named(self._cells.get("change", "")).ends}
+
+    def set_ids(self, ids: Iterable[str]) -> None:
+        for end, key in zip(self.ids, ids, strict=True):
+            setattr(self, end, key)
 
     @property
     def fate_label(self) -> str:

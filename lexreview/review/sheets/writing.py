@@ -16,19 +16,21 @@ from lexreview.bulk import chunks
 from lexreview.errors import Refusal
 from lexreview.formats.sheets import Cell, write_rows
 from lexreview.review.by_key import decisions_of, placed
+from lexreview.review.changes.change import Change, synsets_in
+from lexreview.review.changes.kinds import other_columns
 from lexreview.review.choices import Answer, Reason
 from lexreview.review.filters import EVERYTHING, Filters, open_candidates
+from lexreview.review.known import view_of
 from lexreview.review.locking import as_it_is_now
-from lexreview.review.models import Candidate, Proposed, Verdict
+from lexreview.review.models import AboutChange, Candidate, Verdict
 from lexreview.review.sheets.ids import HELD, LEMMA_SEPARATOR, release_tag
 from lexreview.review.visibility import visible_verdicts
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Synset, Wordnet
 from lexreview.wordnets.synsets import synsets_of
-from ntnmodel.relations import Edge
 from ntnmodel.stages import Report, silent
 
-P = TypeVar("P", bound=Proposed)
+P = TypeVar("P", bound=AboutChange)
 
 AT_ONCE = 2000
 CHOICES = {
@@ -85,13 +87,13 @@ def candidate_sheet(
     size = sum(candidates.count() for candidates in wanted.values())
     each = (_candidate_rows(wordnet, candidates) for wordnet, candidates in wanted.items())
     rows = heapq.merge(*each, key=lambda row: -float(row[_CONFIDENCE] or 0))
-    header = (*_IDENTITY, *_READABLE, "release", *_ANSWER)
+    header = (*_described(), *_ANSWER)
     return Sheet(header, min(size, limit or size), islice(rows, limit))
 
 
 def _candidate_rows(wordnet: Wordnet, wanted: QuerySet[Candidate]) -> Iterator[list[Cell]]:
     for part in _in_parts(wordnet, wanted, Candidate.objects.defer("evidence")):
-        for row in _describe(wordnet, part, [candidate.edge for candidate in part]):
+        for row in _describe(wordnet, part, [candidate.change for candidate in part]):
             yield [*row, "", "", ""]
 
 
@@ -106,12 +108,12 @@ def verdict_sheet(user: User | None, wordnets: Iterable[Wordnet]) -> Sheet:
         wanted[wordnet] = visible.standing().order_by("pk")
     size = sum(verdicts.count() for verdicts in wanted.values())
     rows = chain.from_iterable(map(_verdict_rows, wanted, wanted.values()))
-    return Sheet((*_IDENTITY, *_READABLE, "release", "given_by", "given_at", *_ANSWER), size, rows)
+    return Sheet((*_described(), "given_by", "given_at", *_ANSWER), size, rows)
 
 
 def _verdict_rows(wordnet: Wordnet, wanted: QuerySet[Verdict]) -> Iterator[list[Cell]]:
     for part in map(placed, _in_parts(wordnet, wanted, Verdict.objects.select_related("user"))):
-        rows = _describe(wordnet, part, [verdict.decision.edge for verdict in part])
+        rows = _describe(wordnet, part, [verdict.decision.change for verdict in part])
         for verdict, row in zip(part, rows, strict=True):
             is_followed = verdict.decision.counts(verdict) and not verdict.decision.is_displaced
             given = verdict.user.username, f"{verdict.created_at:%Y-%m-%dT%H:%M:%SZ}"
@@ -130,32 +132,41 @@ def _in_parts(wordnet: Wordnet, wanted: QuerySet[P], source: QuerySet[P]) -> Ite
             raise Refusal(message % {"wordnet": wordnet.key})
 
 
+def _described() -> tuple[str, ...]:
+    return *_IDENTITY, *_READABLE, "release", *other_columns()
+
+
 def _as_seen(row: list[Cell], verdict: Verdict) -> list[Cell]:
     """With the ids, lemmas and ILIs that the person saw."""
-    cells = dict(zip((*_IDENTITY, *_READABLE, "release"), row, strict=True))
-    cells |= dict.fromkeys(_READABLE, "") | {"relation": verdict.type, "release": HELD}
-    for name, key, end in zip(("source", "target"), verdict.edge[::2], verdict.ends, strict=True):
+    cells = dict(zip(_described(), row, strict=True))
+    cells |= dict.fromkeys(_READABLE, "") | {"relation": verdict.relation, "release": HELD}
+    for name, key, end in zip(
+        verdict.change.ends, verdict.change.synsets, verdict.ends, strict=True
+    ):
         lemmas = LEMMA_SEPARATOR.join(end["lemmas"])
         cells |= {name: key, f"{name}_lemmas": lemmas, f"{name}_ili": end["ili"]}
     return list(cells.values())
 
 
 def _describe(
-    wordnet: Wordnet, proposals: Sequence[Proposed], edges: Sequence[Edge]
+    wordnet: Wordnet, proposals: Sequence[AboutChange], changes: Sequence[Change]
 ) -> Iterator[list[Cell]]:
-    words = _words(wordnet, {end for edge in edges for end in edge[::2]})
+    words = _words(wordnet, synsets_in(changes))
+    more_columns = other_columns()
     tag, gone = release_tag(wordnet.release), ("", "", "", "")
-    for each, edge in zip(proposals, edges, strict=True):
-        ends = zip(words.get(edge[0], gone), words.get(edge[2], gone), strict=True)
+    for each, change in zip(proposals, changes, strict=True):
+        ends = zip(words.get(change.source, gone), words.get(change.target, gone), strict=True)
         confidence = None if each.confidence is None else round(each.confidence, 6)
         readable = (cell for pair in ends for cell in pair)
-        yield [wordnet.key, *edge, confidence, each.origin, *readable, tag]
+        others = (change.cells.get(name, "") for name in more_columns)
+        main = change.source, change.relation, change.target
+        yield [wordnet.key, *main, confidence, each.origin, *readable, tag, *others]
 
 
 def _words(wordnet: Wordnet, keys: set[str]) -> dict[str, tuple[str, str, str, str]]:
     """Each synset's lemmas, the reference's lemmas, a gloss and the ILI."""
     wanted = ("key", "ili", "concept", "lemmas", "definitions")
-    synsets = list(synsets_of(wordnet).filter(key__among=keys).only(*wanted))
+    synsets = view_of(wordnet).synsets(keys).values()
     twins: dict[str, Synset] = {}
     if wordnet.reference:
         concepts = {synset.concept for synset in synsets} - {""}

@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from lexreview.errors import Refusal
+from lexreview.review.changes.change import Obstacle
 from ntnmodel.definitions import ENDS, Ends
 from ntnmodel.relations import Edge
 from ntnmodel.rules import Fault, Violation
@@ -33,14 +33,15 @@ _ENDS_WORDS = {
 _OTHER_PARENT = _("A parent must be of the same part of speech.")
 
 
-class RuleRefusal(Refusal):
-    """Accepting would break a graph rule. `path` holds the synsets that show it."""
-
-    def __init__(self, edge: Edge, violation: Violation) -> None:
-        self.fault = violation.fault
-        self.path = (edge[0], *violation.path) if self.fault == Fault.CYCLE else violation.path
-        self.summary = _summary(self.fault, edge[1])
-        super().__init__(" ".join([self.summary, " → ".join(self.path)]).strip())
+def obstacle_of(edge: Edge, violation: Violation) -> Obstacle:
+    fault = violation.fault
+    return Obstacle(
+        fault,
+        _summary(fault, edge[1]),
+        (edge[0], *violation.path) if fault == Fault.CYCLE else violation.path,
+        is_moot=fault in (Fault.KNOWN, Fault.IMPLIED),
+        is_no_question=fault in (Fault.KNOWN, Fault.SELF_LOOP),
+    )
 
 
 def _summary(fault: Fault, kind: str) -> str:
