@@ -60,8 +60,8 @@ def our_review(folder: Path, source: Path) -> Work:
     django.setup()
     from lexreview.accounts.models import User
     from lexreview.review.changes.add_relation import AddRelation
-    from lexreview.review.entries import Entry
-    from lexreview.review.verdicts import record_verdicts
+    from lexreview.review.verdicts.entries import Entry
+    from lexreview.review.verdicts.recording import record_verdicts
     from lexreview.wordnets.models import Synset, Wordnet
 
     Wordnet.objects.update(is_reference=False)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.shared_files import shared_file
-from lexreview.formats.reading import read_wordnets
+from lexreview.formats.reading.any_file import read_wordnets
 from lexreview.formats.records import Lexicon
 from ntnmodel.records import Proposal, Synset, Wordnet
 

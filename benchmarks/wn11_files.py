@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from benchmarks.shared_files import shared_file
-from lexreview.formats.nltk_corpora import read_starter
+from lexreview.formats.reading.nltk_corpora import read_starter
 from lexreview.formats.records import Lexicon, SynsetRecord
 from ntnmodel.classification import Labelled
 from ntnmodel.relations import Edge

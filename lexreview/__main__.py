@@ -6,8 +6,9 @@ from contextlib import ExitStack
 
 from django.core.management import execute_from_command_line
 
-from lexreview import lifeline, presence
+from lexreview.db import presence
 from lexreview.errors import Refusal
+from lexreview.host import lifeline
 
 
 def main() -> None:

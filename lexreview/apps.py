@@ -5,4 +5,4 @@ class LexReviewConfig(AppConfig):
     name = "lexreview"
 
     def ready(self) -> None:
-        from lexreview import lookups  # noqa: F401
+        from lexreview.db import lookups  # noqa: F401

@@ -9,7 +9,8 @@ from urllib.parse import quote
 
 import dj_database_url
 
-from lexreview import __version__, datafolder
+from lexreview import __version__
+from lexreview.host import datafolder
 
 DATA = datafolder.data_folder()
 ASSETS = datafolder.PACKAGE if datafolder.IS_INSTALLED else datafolder.PACKAGE.parent
@@ -67,10 +68,10 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "lexreview.pages.oversized.SizeMiddleware",
-    "lexreview.pages.middleware.LoginMiddleware",
-    "lexreview.pages.once.OnceMiddleware",
-    "lexreview.pages.middleware.RefusalMiddleware",
+    "lexreview.pages.sending.oversized.SizeMiddleware",
+    "lexreview.pages.sending.middleware.LoginMiddleware",
+    "lexreview.pages.sending.once.OnceMiddleware",
+    "lexreview.pages.sending.middleware.RefusalMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
@@ -92,8 +93,8 @@ TEMPLATES = [
             "builtins": [
                 "django.templatetags.i18n",
                 "lexreview.pages.tags",
-                "lexreview.pages.desk.relation_card",
-                "lexreview.pages.sent",
+                "lexreview.pages.desk.cards.add_relation",
+                "lexreview.pages.sending.sent",
             ],
         },
     }
@@ -114,7 +115,7 @@ except ValueError as error:
 _database |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 if _database["ENGINE"] == _SQLITE["ENGINE"]:
     # IMMEDIATE makes writers wait their turn where they would fail; FULL makes a commit durable.
-    _database["ENGINE"] = "lexreview.sqlite"
+    _database["ENGINE"] = "lexreview.db.sqlite"
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
@@ -199,7 +200,7 @@ STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = Path(os.environ.get("LEXREVIEW_FILES") or DATA / "files").expanduser().resolve()
 STORAGES = {
-    "default": {"BACKEND": "lexreview.storage.DurableStorage"},
+    "default": {"BACKEND": "lexreview.host.storage.DurableStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 STARTER_FOLDER = DATA / "nltk_data"

@@ -2,7 +2,8 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from lexreview.pages import home, jobs, login, problems
+from lexreview.pages import home, jobs, login
+from lexreview.pages.sending import problems
 
 handler400 = problems.bad_request
 handler403 = problems.forbidden

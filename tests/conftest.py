@@ -3,9 +3,11 @@ import os
 import pytest
 from django.db import connection
 
-from lexreview.review import queue
-from lexreview.wordnets.keeping import hand_over
+from lexreview.review.queue import dealing
+from lexreview.wordnets.cache import hand_over
 from tests import factories
+
+pytest_plugins = ["tests.site_fixtures"]
 
 DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
 
@@ -26,7 +28,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(autouse=True)
 def fresh_state(request, monkeypatch):
-    monkeypatch.setattr(queue, "RANDOM_SHARE", 0)
+    monkeypatch.setattr(dealing, "RANDOM_SHARE", 0)
     # Rolled-back tests reuse release ids, which a running site never does.
     hand_over()
     marker = request.node.get_closest_marker("django_db")

@@ -4,16 +4,16 @@ import hashlib
 
 from lexreview.accounts.people import create_user
 from lexreview.formats.records import Lexicon, SynsetRecord
+from lexreview.imports.importing import import_lexicons
 from lexreview.jobs.context import JobContext
 from lexreview.jobs.models import Job, State
-from lexreview.review.batches import Suggestion, publish_batch, stage_batch
-from lexreview.review.by_key import current_decisions
+from lexreview.review.candidates.batches import Suggestion, publish_batch, stage_batch
+from lexreview.review.candidates.filters import open_candidates
 from lexreview.review.changes.add_relation import AddRelation
-from lexreview.review.entries import Entry
-from lexreview.review.filters import open_candidates
+from lexreview.review.decisions.lookups import current_decisions
 from lexreview.review.models import Verdict
-from lexreview.review.releases import import_lexicons
-from lexreview.review.verdicts import record_verdict
+from lexreview.review.verdicts.entries import Entry
+from lexreview.review.verdicts.recording import record_verdict
 from lexreview.wordnets.access import find_wordnet, set_role
 
 PASSWORD = "a long test password"

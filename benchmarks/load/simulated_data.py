@@ -20,11 +20,11 @@ from benchmarks.load.sites import ADMIN, TEAM, WORDNET
 from benchmarks.start import PASSWORD
 from lexreview.accounts.models import User
 from lexreview.accounts.people import create_user
-from lexreview.bulk import insert_rows
+from lexreview.db.bulk import insert_rows
 from lexreview.review.changes.add_relation import AddRelation
 from lexreview.review.choices import Answer, Origin, Outcome, Status
-from lexreview.review.known import view_of
-from lexreview.review.locking import live_batch
+from lexreview.review.decisions.locking import live_batch
+from lexreview.review.decisions.views import view_of
 from lexreview.review.models import Action, Batch, Candidate, Decision, Verdict
 from lexreview.wordnets.access import find_wordnet, set_role
 from lexreview.wordnets.models import Relation, Role, SearchKey, Synset, Wordnet

@@ -11,12 +11,12 @@ from rest_framework.response import Response
 
 from lexreview.api.base import Endpoint, InWordnet, Number
 from lexreview.api.wordnets import SynsetSerializer
+from lexreview.review.candidates.filters import Filters, open_candidates
 from lexreview.review.changes.change import PARENT, synsets_in
 from lexreview.review.choices import Origin
-from lexreview.review.filters import Filters, open_candidates
-from lexreview.review.known import view_of
+from lexreview.review.decisions.views import view_of
 from lexreview.review.models import Candidate
-from lexreview.review.queue import Card, next_card, skip_candidates
+from lexreview.review.queue.dealing import Card, next_card, skip_candidates
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.synsets import own_ids
 from ntnmodel.relations import TYPES

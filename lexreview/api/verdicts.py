@@ -15,14 +15,14 @@ from rest_framework.response import Response
 from lexreview.accounts.people import find_user
 from lexreview.api.base import Endpoint, InWordnet, Number
 from lexreview.errors import Refusal
-from lexreview.review.by_key import decisions_of, placed
 from lexreview.review.changes.kinds import read_change
 from lexreview.review.choices import Answer, Reason, VerdictState
-from lexreview.review.entries import LONGEST_NOTE, Entry
+from lexreview.review.decisions.lookups import decisions_of, placed
+from lexreview.review.decisions.visibility import visible_verdicts
 from lexreview.review.models import Verdict, is_replaced, is_retracted
-from lexreview.review.undoing import undo_verdict
-from lexreview.review.verdicts import record_verdicts
-from lexreview.review.visibility import visible_verdicts
+from lexreview.review.verdicts.entries import LONGEST_NOTE, Entry
+from lexreview.review.verdicts.recording import record_verdicts
+from lexreview.review.verdicts.undoing import undo_verdict
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.synsets import own_ids

@@ -10,12 +10,12 @@ from rest_framework.response import Response
 
 from lexreview.api.base import Endpoint, InWordnet
 from lexreview.formats.records import ForeignText
-from lexreview.review.known import view_of
+from lexreview.review.decisions.views import view_of
 from lexreview.wordnets.access import role_in, visible_wordnets
 from lexreview.wordnets.models import Synset, Wordnet
-from lexreview.wordnets.search import LONGEST_QUERY, matching_ids
 from lexreview.wordnets.senses import sense_relations_by_synset, senses_of
 from lexreview.wordnets.synsets import own_ids, synsets_of
+from lexreview.wordnets.words.search import LONGEST_QUERY, matching_ids
 
 
 class WordnetSerializer(serializers.ModelSerializer):

@@ -15,10 +15,10 @@ from django.utils import timezone
 
 from lexreview.accounts.models import User
 from lexreview.backup.writing import Unreadable, write_backup
+from lexreview.db.sqlite.base import error_code
+from lexreview.db.sqlite.damage import damage_in, database_file
 from lexreview.errors import Refusal
 from lexreview.formats.records import one_line
-from lexreview.sqlite.base import error_code
-from lexreview.sqlite.damage import damage_in, database_file
 from lexreview.wordnets.models import Wordnet
 from ntnmodel.records import Progress
 

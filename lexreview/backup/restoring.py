@@ -19,14 +19,14 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import CharField, Field, IntegerField, Model, TextField
 
-from lexreview import presence
 from lexreview.accounts.audit import audit
 from lexreview.backup import layout
 from lexreview.backup.making_way import making_way, own_tables
 from lexreview.backup.named_files import damaged_files, named_files
-from lexreview.bulk import insert_rows
+from lexreview.db import presence
+from lexreview.db.bulk import insert_rows
 from lexreview.errors import Refusal
-from lexreview.formats import containers
+from lexreview.formats.encoding import containers
 from lexreview.formats.records import one_line
 from ntnmodel.records import Progress
 

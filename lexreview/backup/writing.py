@@ -30,12 +30,12 @@ from lexreview.backup.layout import (
     table_member,
 )
 from lexreview.backup.named_files import Named, damaged_files, named_files
+from lexreview.db.sqlite.damage import damage_in, database_file
 from lexreview.errors import Refusal
-from lexreview.formats import containers
+from lexreview.formats.encoding import containers
 from lexreview.formats.records import one_line
+from lexreview.host.storage import draft_beside, put_in_place
 from lexreview.jobs.context import despite_outage
-from lexreview.sqlite.damage import damage_in, database_file
-from lexreview.storage import draft_beside, put_in_place
 from ntnmodel.records import Progress
 
 TRIES = 3

@@ -12,14 +12,14 @@ from lexreview.accounts.models import User
 from lexreview.accounts.people import require_admin
 from lexreview.errors import Refusal
 from lexreview.exports import files
+from lexreview.exports.contents import take_moment
 from lexreview.exports.models import Export, Kind
-from lexreview.exports.moment import take_moment
 from lexreview.exports.writing import Written, write
 from lexreview.formats.memory import collector_paused
 from lexreview.formats.records import Addition
-from lexreview.formats.versions import split_version
+from lexreview.formats.vocabulary.versions import split_version
 from lexreview.jobs.context import JobContext
-from lexreview.review.locking import locked
+from lexreview.review.decisions.locking import locked
 from lexreview.wordnets import originals
 from lexreview.wordnets.graphs import inherited_release
 from lexreview.wordnets.models import Release, Wordnet

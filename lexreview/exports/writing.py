@@ -5,21 +5,21 @@ from dataclasses import dataclass, replace
 from django.utils.translation import gettext as _
 
 from lexreview.errors import Refusal
+from lexreview.exports.contents import Moment
 from lexreview.exports.models import Kind
-from lexreview.exports.moment import Moment
-from lexreview.formats import heading, merging, validation, wn_obstacles
-from lexreview.formats.document import Document
-from lexreview.formats.extension_writer import write_extension
-from lexreview.formats.insertion import insert
-from lexreview.formats.lmf_writer import write_lmf
-from lexreview.formats.markup import xml_name
-from lexreview.formats.merging import Extension
+from lexreview.formats.editing import heading, merging, validation, wn_obstacles
+from lexreview.formats.editing.document import Document
+from lexreview.formats.editing.insertion import insert
+from lexreview.formats.editing.merging import Extension
+from lexreview.formats.editing.validation import Check, Selection
+from lexreview.formats.encoding.markup import xml_name
 from lexreview.formats.records import Addition, FormatError, Lexicon
-from lexreview.formats.validation import Check, Selection
+from lexreview.formats.writing.extension_writer import write_extension
+from lexreview.formats.writing.lmf_writer import write_lmf
+from lexreview.imports.planning.plans import read_release
 from lexreview.wordnets import originals
 from lexreview.wordnets.graphs import file_relations
 from lexreview.wordnets.models import Release
-from lexreview.wordnets.planning import read_release
 from ntnmodel.records import Progress
 from ntnmodel.relations import canonical
 

@@ -15,9 +15,9 @@ from celery.worker import state as worker
 from django.db import connection
 from django.utils.module_loading import import_string
 
-from lexreview import lifeline
 from lexreview.errors import Refusal
 from lexreview.formats.records import FormatError
+from lexreview.host import lifeline
 from lexreview.jobs import control, workspaces
 from lexreview.jobs.context import OUTAGES, JobContext, Stopped, despite_outage
 from lexreview.jobs.models import Job, State

@@ -15,14 +15,14 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 from tqdm import tqdm
 
+from lexreview.db.sqlite.damage import is_damage
 from lexreview.formats.records import FormatError
+from lexreview.imports.after_migrating import create_upgrade, needs_upgrade
 from lexreview.jobs.context import OUTAGES
 from lexreview.jobs.control import create_job
 from lexreview.jobs.models import Job, Queue
 from lexreview.jobs.running import EXPLAINED_ERRORS, cause_of, run_in_foreground
 from lexreview.management.files import check_output
-from lexreview.sqlite.damage import is_damage
-from lexreview.training.upgrading import create_upgrade, needs_upgrade
 
 
 class LexReviewCommand(BaseCommand):

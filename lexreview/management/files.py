@@ -8,9 +8,9 @@ from typing import IO
 from django.conf import settings
 
 from lexreview.backup.layout import is_backup
+from lexreview.db.sqlite.damage import database_file
 from lexreview.errors import Refusal
-from lexreview.sqlite.damage import database_file
-from lexreview.storage import replacing
+from lexreview.host.storage import replacing
 
 
 def check_output(path: Path, *, is_for_backup: bool = False) -> None:

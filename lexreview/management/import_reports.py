@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from lexreview.formats.records import one_line
-from lexreview.review.release_changes import CHANGES
-from lexreview.review.releases import Imported
+from lexreview.imports.handover.report import CHANGES
+from lexreview.imports.importing import Imported
+from lexreview.imports.planning.surprises import REASONS, Side, Surprise
+from lexreview.imports.releases.references import inheritance
 from lexreview.wordnets.models import Difference, Release
-from lexreview.wordnets.references import inheritance
-from lexreview.wordnets.surprises import REASONS, Side, Surprise
 
 SHOWN_PER_CODE = 3
 DECISIONS_SHOWN = 20

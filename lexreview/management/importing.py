@@ -7,11 +7,11 @@ from typing import Any, cast
 from django.core.management import CommandError
 from django.db.models import Q
 
+from lexreview.imports.work import KIND, Result, give_a_queue
 from lexreview.jobs.control import create_job
 from lexreview.jobs.models import Queue
 from lexreview.management.base import LexReviewCommand
 from lexreview.management.import_reports import import_report, surprise_report
-from lexreview.training.after_import import KIND, Result, give_a_queue
 from lexreview.wordnets.models import Wordnet
 
 

@@ -5,18 +5,19 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
+from lexreview.imports import first_start, work
+from lexreview.imports.questions import open_questions
 from lexreview.jobs.models import ACTIVE, Job, State
 from lexreview.pages.access import Request
 from lexreview.pages.files.imports import offered_for_review
-from lexreview.review.assignments import assignments_of
-from lexreview.review.progress import pace_of, queue_state
-from lexreview.training import after_import, first_start, runs
+from lexreview.review.queue.assignments import assignments_of
+from lexreview.review.reports.progress import pace_of, queue_state
+from lexreview.training import runs
 from lexreview.training.models import Run
-from lexreview.training.questions import open_questions
 from lexreview.wordnets.access import visible_wordnets
 from lexreview.wordnets.models import Wordnet
 
-_BEFORE_A_RUN = (after_import.KIND, first_start.KIND, runs.KIND)
+_BEFORE_A_RUN = (work.KIND, first_start.KIND, runs.KIND)
 
 
 @require_GET

@@ -21,8 +21,8 @@ from lexreview.accounts.links import find_link, redeem_link
 from lexreview.accounts.models import User
 from lexreview.accounts.people import find_user, has_admin
 from lexreview.errors import Refusal
-from lexreview.pages import problems
-from lexreview.pages.unsent import Unsent, find_kept
+from lexreview.pages.sending import problems
+from lexreview.pages.sending.unsent import Unsent, find_kept
 
 
 class LoginForm(AuthenticationForm):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext, gettext_noop
 
-from lexreview.wordnets.relation_names import COMMON_TYPES, relation_label
+from lexreview.wordnets.words.relation_names import COMMON_TYPES, relation_label
 from ntnmodel.relations import TYPES, canonical
 
 

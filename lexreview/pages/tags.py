@@ -16,9 +16,9 @@ from django.utils.translation import gettext
 
 from lexreview.pages.stage_names import stage_name
 from lexreview.review.changes.change import Change
-from lexreview.wordnets.languages import direction, language_name, short_code
-from lexreview.wordnets.names import Name
-from lexreview.wordnets.relation_names import relation_label
+from lexreview.wordnets.words.languages import direction, language_name, short_code
+from lexreview.wordnets.words.names import Name
+from lexreview.wordnets.words.relation_names import relation_label
 
 register = template.Library()
 register.filter(direction)

@@ -1,1 +1,1 @@
-"""Candidates, the queue, verdicts, decisions and flags."""
+"""Changes to a wordnet, and how people decide on them."""

@@ -61,7 +61,7 @@ class AboutChange(models.Model):
         return {field.attname: getattr(self, field.attname) for field in AboutChange._meta.fields}
 
 
-class Question(AboutChange):
+class Askable(AboutChange):
     """With what a card needs."""
 
     evidence = models.JSONField(default=dict)
@@ -90,7 +90,7 @@ class Batch(models.Model):
     turn = models.PositiveIntegerField(null=True, help_text="Counts the wordnet's publications.")
 
 
-class Candidate(Question):
+class Candidate(Askable):
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="candidates", db_index=False)
     pos = models.TextField(help_text="The source's part of speech.")
     skipped = models.TextField(blank=True, help_text="The first concept that a bridge skips.")
@@ -215,7 +215,7 @@ class Verdict(AboutChange):
         ]
 
 
-class Decision(Question):
+class Decision(Askable):
     """What follows from a candidate's verdicts in one release. The next release gets a copy."""
 
     release = models.ForeignKey(Release, models.CASCADE, related_name="+", db_index=False)

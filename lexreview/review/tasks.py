@@ -1,9 +1,9 @@
 """The Celery task that finishes, or clears away, bulk work that a kill cut short."""
 
 from lexreview.celery_app import app
-from lexreview.review.decisions import settle
-from lexreview.review.landing import discard_silent_stages
+from lexreview.review.decisions.deciding import settle
 from lexreview.review.models import Backlog
+from lexreview.review.verdicts.landing import discard_silent_stages
 from lexreview.wordnets.models import Wordnet
 
 

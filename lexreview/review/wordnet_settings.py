@@ -9,8 +9,8 @@ from lexreview.accounts.models import User
 from lexreview.accounts.people import require_admin
 from lexreview.accounts.staleness import Seen, require_as_seen
 from lexreview.errors import Refusal
-from lexreview.review.decisions import settle, unsettle
-from lexreview.review.locking import locked
+from lexreview.review.decisions.deciding import settle, unsettle
+from lexreview.review.decisions.locking import locked
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Role, Wordnet
 

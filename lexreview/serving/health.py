@@ -10,10 +10,10 @@ from django.db import Error, connection
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
+from lexreview.db.sqlite.damage import database_file
 from lexreview.jobs.broker import connected
 from lexreview.serving.models import Part, Pulse
 from lexreview.serving.soundness import is_sound
-from lexreview.sqlite.damage import database_file
 
 PULSE_SECONDS = 10
 SILENT_AFTER = timedelta(seconds=35)

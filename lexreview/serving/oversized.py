@@ -9,7 +9,7 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.utilities import RequestEntityTooLarge
 
-from lexreview.formats.containers import MAX_FILE_BYTES
+from lexreview.formats.encoding.containers import MAX_FILE_BYTES
 
 MAX_REQUEST_BYTES = MAX_FILE_BYTES + 2**20
 """With room for the form around the largest file."""

@@ -5,7 +5,7 @@ import threading
 import time
 from pathlib import Path
 
-from lexreview.sqlite.damage import damage_in
+from lexreview.db.sqlite.damage import damage_in
 
 REST = 30
 """After a check, its answer stands for this many times the processor time that it took."""

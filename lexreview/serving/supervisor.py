@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from django.db import connection
 
-from lexreview import lifeline
+from lexreview.host import lifeline
 
 logger = logging.getLogger(__name__)
 

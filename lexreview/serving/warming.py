@@ -18,17 +18,17 @@ from django.db import Error, connection
 from django.template.loader import get_template
 from django.urls import reverse
 
-from lexreview import lifeline
 from lexreview.formats.memory import collector_paused
-from lexreview.review.health import faults_before_review
-from lexreview.review.known import view_of
+from lexreview.host import lifeline
+from lexreview.review.decisions.views import view_of
+from lexreview.review.reports.health import faults_before_review
 from lexreview.serving.health import check_health
 from lexreview.serving.models import Preload
+from lexreview.wordnets.cache import KEPT_WORDNETS, hand_over, keep
 from lexreview.wordnets.current import all_wordnets
 from lexreview.wordnets.graphs import graph_key
-from lexreview.wordnets.keeping import KEPT_WORDNETS, hand_over, keep
 from lexreview.wordnets.models import Release, Wordnet
-from lexreview.wordnets.names import chosen_words
+from lexreview.wordnets.words.names import chosen_words
 
 EVERY_SECONDS = 0.5
 

@@ -9,11 +9,11 @@ import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
+from lexreview.db.sqlite.checkpoints import checkpoint_in_background
+from lexreview.db.sqlite.damage import database_file
 from lexreview.serving.address import server_name
 from lexreview.serving.oversized import MAX_REQUEST_BYTES, Channel
 from lexreview.serving.warming import keep_warm
-from lexreview.sqlite.checkpoints import checkpoint_in_background
-from lexreview.sqlite.damage import database_file
 
 THREADS = 8
 # A browser keeps six open. One past the limit waits until another is closed.

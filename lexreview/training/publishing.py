@@ -10,7 +10,7 @@ from lexreview.accounts.models import User
 from lexreview.accounts.people import require_admin
 from lexreview.errors import Refusal
 from lexreview.jobs.models import ACTIVE, Job
-from lexreview.review.batches import delete_batches, publish_batch
+from lexreview.review.candidates.batches import delete_batches, publish_batch
 from lexreview.review.models import Batch
 from lexreview.training.modelfiles import delete_model
 from lexreview.training.models import Run

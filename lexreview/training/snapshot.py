@@ -6,11 +6,11 @@ from typing import Any
 
 from django.db.models import Max, QuerySet
 
-from lexreview.review.by_key import current_decisions, decisions_of
 from lexreview.review.choices import IN_QUEUE, WITH_ADJUDICATOR, FlagKind, MarkKind, Outcome
-from lexreview.review.decisions import settle
+from lexreview.review.decisions.deciding import settle
+from lexreview.review.decisions.lookups import current_decisions, decisions_of
+from lexreview.review.decisions.standing_marks import marks_in_force
 from lexreview.review.models import Flag, Verdict
-from lexreview.review.standing_marks import marks_in_force
 from lexreview.wordnets.graphs import base_graph, file_relations, inherited_release
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.synsets import synsets_of

@@ -8,8 +8,8 @@ from typing import Any
 from django.conf import settings as site
 
 from lexreview.errors import Refusal
-from lexreview.wordnets.languages import short_code
 from lexreview.wordnets.models import Wordnet
+from lexreview.wordnets.words.languages import short_code
 from ntnmodel.settings import FILE_OPTIONS, Settings, files_by_language, written
 
 

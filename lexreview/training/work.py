@@ -10,8 +10,8 @@ from django.db import transaction
 
 from lexreview.errors import Refusal
 from lexreview.jobs.context import JobContext
-from lexreview.review.batches import Overtaken, Suggestion, publish_batch, stage_batch
-from lexreview.review.locking import live_batch
+from lexreview.review.candidates.batches import Overtaken, Suggestion, publish_batch, stage_batch
+from lexreview.review.decisions.locking import live_batch
 from lexreview.review.models import Batch
 from lexreview.training.modelfiles import fetch_model, store_model
 from lexreview.training.models import Run

@@ -1,1 +1,1 @@
-"""Synsets, relations and who may review which; import and search."""
+"""Releases, their synsets and relations, and who may review which."""

@@ -10,8 +10,8 @@ from lexreview.accounts.audit import audit
 from lexreview.accounts.models import User
 from lexreview.accounts.people import lock_standing, require_admin, set_admin
 from lexreview.accounts.staleness import Seen, require_as_seen
+from lexreview.db.prepared import prepared
 from lexreview.errors import Forbidden, Refusal
-from lexreview.prepared import prepared
 from lexreview.wordnets.current import live_wordnets
 from lexreview.wordnets.models import Membership, Role, Wordnet, WordnetQuerySet
 

@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from lexreview.prepared import prepared
+from lexreview.db.prepared import prepared
 from lexreview.wordnets.models import Wordnet
 
 

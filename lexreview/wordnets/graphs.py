@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import cast
 
-from lexreview.wordnets.keeping import Kept
+from lexreview.wordnets.cache import Kept
 from lexreview.wordnets.models import Relation, Synset, Wordnet
 from lexreview.wordnets.packing import Packed
 from ntnmodel.relations import Edge, canonical

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from lexreview.db.prepared import prepared
 from lexreview.formats.records import SenseLink
-from lexreview.formats.sense_links import inverse_link
-from lexreview.prepared import prepared
+from lexreview.formats.vocabulary.sense_links import inverse_link
 from lexreview.wordnets.content import Sense, SenseRelation
 from lexreview.wordnets.models import Wordnet
 from ntnmodel.relations import Edge, canonical

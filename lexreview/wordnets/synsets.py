@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
+from lexreview.db.prepared import prepared
 from lexreview.formats.records import princeton_key
-from lexreview.prepared import prepared
 from lexreview.wordnets.models import Relation, Synset, Wordnet
 from ntnmodel.relations import Edge
 

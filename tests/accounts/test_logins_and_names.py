@@ -12,7 +12,7 @@ from lexreview.accounts.people import create_user, find_user, set_active
 from lexreview.accounts.tokens import create_token, token_user
 from lexreview.errors import Refusal
 from tests.factories import PASSWORD, person
-from tests.repeats.tabs import browser, is_logged_in
+from tests.pages.sending.tabs import browser, is_logged_in
 
 
 def upgrade():

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.factories import DOG, standing_verdicts
-from tests.files.support import work_off
+from tests.files import work_off
 from tests.formats.samples import read
 
 

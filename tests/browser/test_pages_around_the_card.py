@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from lexreview.review.flags import flag_synset
+from lexreview.review.verdicts.flags import flag_synset
 from tests.factories import DOG, DOOR, WOLF, candidate_key, judge, standing_verdicts
 
 

@@ -1,4 +1,4 @@
-from lexreview.review.verdicts import record_verdict
+from lexreview.review.verdicts.recording import record_verdict
 from tests.factories import DOG, WOLF, entry, outcome
 from tests.training.staged import finished_run
 

@@ -17,24 +17,24 @@ from lexreview.backup.restoring import restore_backup
 from lexreview.backup.writing import write_backup
 from lexreview.errors import Refusal
 from lexreview.exports.exporting import create_export
-from lexreview.formats import validation
-from lexreview.formats.document import Document
-from lexreview.formats.extension_writer import write_extension
-from lexreview.formats.insertion import insert
-from lexreview.formats.lmf_writer import write_lmf
-from lexreview.formats.reading import read_wordnets
+from lexreview.formats.editing import validation
+from lexreview.formats.editing.document import Document
+from lexreview.formats.editing.insertion import insert
+from lexreview.formats.reading.any_file import read_wordnets
 from lexreview.formats.records import Addition, FormatError
+from lexreview.formats.writing.extension_writer import write_extension
+from lexreview.formats.writing.lmf_writer import write_lmf
+from lexreview.imports.importing import import_lexicons
 from lexreview.management.base import migrate_if_needed
-from lexreview.review.releases import import_lexicons
 from lexreview.review.sheets.writing import candidate_sheet
 from lexreview.wordnets.models import Wordnet
 from ntnmodel.papers.vectorfiles import read_vectors
 from ntnmodel.records import ModelError
 from tests import factories
 from tests.faults.mutations import spoil, spoil_a_member, spoil_in_place
-from tests.files.sheets import filled_in, import_sheet
 from tests.formats import samples
 from tests.formats.samples import members_of, zipped
+from tests.review.sheets.filling import filled_in, import_sheet
 
 REFUSALS = (FormatError, Refusal, ModelError)
 VECTORS = {"كلب": (0.5, -1.0, 2.0), "dog": (1.0, 0.25, 0.0), "Hund": (0.0, 0.0, 1.0)}

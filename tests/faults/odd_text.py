@@ -4,16 +4,16 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from lexreview.accounts.tokens import create_token
 from lexreview.exports.exporting import create_export
-from lexreview.formats.markup import attributes, escape
+from lexreview.formats.encoding.markup import attributes, escape
+from lexreview.imports.work import start_upload
 from lexreview.jobs.control import claim
 from lexreview.jobs.running import execute
-from lexreview.review.assignments import assign_filter
 from lexreview.review.choices import FlagKind, MarkKind
-from lexreview.review.flags import flag_relation, flag_synset
-from lexreview.review.marks import mark_synset
-from lexreview.review.verdicts import record_verdict
+from lexreview.review.queue.assignments import assign_filter
+from lexreview.review.verdicts.flags import flag_relation, flag_synset
+from lexreview.review.verdicts.marks import mark_synset
+from lexreview.review.verdicts.recording import record_verdict
 from lexreview.review.wordnet_settings import set_guidelines
-from lexreview.training.after_import import start_upload
 from lexreview.wordnets.access import find_wordnet
 from tests import factories
 from tests.factories import entry

@@ -8,13 +8,13 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from lexreview.formats.lmf_writer import write_lmf
 from lexreview.formats.records import Lexicon
+from lexreview.formats.writing.lmf_writer import write_lmf
+from lexreview.imports.work import start_upload
 from lexreview.jobs import control, running
 from lexreview.management.files import write_file
-from lexreview.review.batches import stage_batch
+from lexreview.review.candidates.batches import stage_batch
 from lexreview.review.models import Batch
-from lexreview.training.after_import import start_upload
 from lexreview.training.publishing import live_run
 from lexreview.training.runs import active_run, start_run
 from tests.factories import QUEUE, arabic_synsets, open_edges, suggestions
@@ -39,11 +39,11 @@ def upload_a_new_release(admin):
 @pytest.mark.parametrize(
     "place",
     [
-        "lexreview.review.handover.stage_batch",
-        "lexreview.review.switching.publish_release",
-        "lexreview.review.switching.finish_handover",
-        "lexreview.review.switching.prune_releases",
-        "lexreview.training.after_import.start_run",
+        "lexreview.imports.handover.handover.stage_batch",
+        "lexreview.imports.releases.switching.publish_release",
+        "lexreview.imports.releases.switching.finish_handover",
+        "lexreview.imports.releases.switching.prune_releases",
+        "lexreview.imports.work.start_run",
     ],
 )
 def test_an_import_ends_with_its_queue_and_its_run_wherever_it_was_killed(arabic, admin, place):

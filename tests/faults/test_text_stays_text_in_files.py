@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils.http import parse_header_parameters
 from lxml import etree
 
-from lexreview.formats.markup import DC
+from lexreview.formats.encoding.markup import DC
 from lexreview.review.models import Verdict
 from tests.faults import odd_text
 from tests.faults.odd_text import KEY, NOTE, OVERRIDE, USER_NAME, key_of, odd

@@ -10,9 +10,9 @@ from pathlib import Path
 import wn
 from lxml import etree
 
-from lexreview.formats.lmf_writer import write_lmf
-from lexreview.formats.reading import read_wordnets
+from lexreview.formats.reading.any_file import read_wordnets
 from lexreview.formats.records import Lexicon, SynsetRecord
+from lexreview.formats.writing.lmf_writer import write_lmf
 from tests.support import shared
 
 PRINCETON = {"00001000-n": "i1", "00002000-n": "i2", "00003000-n": "i3", "00004000-a": "i4"}

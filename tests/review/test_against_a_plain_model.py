@@ -11,17 +11,18 @@ from lxml import etree, html
 from lexreview.errors import Refusal
 from lexreview.exports.exporting import create_export, export_bytes
 from lexreview.formats.records import SynsetRecord
-from lexreview.review import decisions, landing, undoing, verdicts
-from lexreview.review.actions import last_action
-from lexreview.review.adjudication import reopen_decision
-from lexreview.review.by_key import decisions_of, placed
+from lexreview.imports.going_back import go_back
 from lexreview.review.changes.add_relation import AddRelation
-from lexreview.review.corrections import correction
-from lexreview.review.going_back import go_back
-from lexreview.review.marks import mark_synset
+from lexreview.review.decisions import deciding
+from lexreview.review.decisions.lookups import decisions_of, placed
+from lexreview.review.decisions.standing_marks import marks_in_force
 from lexreview.review.models import Verdict
-from lexreview.review.standing_marks import marks_in_force
-from lexreview.review.statistics import agreement, nominal_alpha
+from lexreview.review.reports.statistics import agreement, nominal_alpha
+from lexreview.review.verdicts import landing, recording, undoing
+from lexreview.review.verdicts.actions import last_action
+from lexreview.review.verdicts.adjudication import reopen_decision
+from lexreview.review.verdicts.corrections import correction
+from lexreview.review.verdicts.marks import mark_synset
 from lexreview.review.wordnet_settings import set_quorum
 from lexreview.wordnets.access import find_wordnet
 from tests.factories import entry, load, open_edges, person, publish, running_job
@@ -83,7 +84,7 @@ class Walk:
     def record(self, said, **options):
         entries = [entry(self.in_ids(edge), *details) for edge, *details in said]
         user = self.people[self.user]
-        return verdicts.record_verdicts(user, self.wordnet, entries, action=self.action, **options)
+        return recording.record_verdicts(user, self.wordnet, entries, action=self.action, **options)
 
     def judge(self):
         edge, answer = self.some_edge(), self.some_answer()
@@ -119,7 +120,7 @@ class Walk:
         entries = correction(
             self.wordnet, entry(self.in_ids(wrong), ""), AddRelation(*self.in_ids(right))
         )
-        verdicts.record_verdicts(self.people[self.user], self.wordnet, entries, action=self.action)
+        recording.record_verdicts(self.people[self.user], self.wordnet, entries, action=self.action)
         self.model.give(self.user, wrong, "reject", self.action, "wrong_type")
         self.model.give(self.user, right, "accept", self.action)
 
@@ -237,10 +238,10 @@ class Walk:
 @pytest.mark.parametrize("seed", range(4))
 def test_all_agrees_with_a_plain_model_of_what_should_stand(db, client, monkeypatch, seed):
     if seed % 2:  # As if everything were bulk work.
-        for module in (landing, verdicts, undoing):
+        for module in (landing, recording, undoing):
             monkeypatch.setattr(module, "MOST_AT_ONCE", 2)
-        monkeypatch.setattr(decisions, "DECISIONS_AT_ONCE", 7)
-        monkeypatch.setattr(decisions, "STATUSES_AT_ONCE", 7)
+        monkeypatch.setattr(deciding, "DECISIONS_AT_ONCE", 7)
+        monkeypatch.setattr(deciding, "STATUSES_AT_ONCE", 7)
     walk = Walk(seed, client)
     for number in range(STEPS):
         walk.step()

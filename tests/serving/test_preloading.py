@@ -5,13 +5,13 @@ from unittest import mock
 
 from django.db.models.functions import Now
 
-from lexreview.review.health import faults_before_review
+from lexreview.review.reports.health import faults_before_review
 from lexreview.serving import preloads, warming
 from lexreview.serving.models import Part, Preload, Pulse
-from lexreview.wordnets import keeping
+from lexreview.wordnets import cache
 from lexreview.wordnets.current import live_wordnets
 from lexreview.wordnets.graphs import base_graph, graph_key
-from lexreview.wordnets.names import chosen_words
+from lexreview.wordnets.words.names import chosen_words
 from tests import factories
 
 
@@ -23,7 +23,7 @@ def test_a_new_reference_is_loaded_before_it_is_current(
     def child(wordnets, arriving=()):
         if arriving:
             current_then.append(live_wordnets()["test-ar"].reference.release_id)
-            keeping.hand_over()
+            cache.hand_over()
             warming.send_loaded([wordnet.pk for wordnet in wordnets], sent, arriving)
 
     Pulse.objects.create(part=Part.WEB, process="web", at=Now())
@@ -36,10 +36,10 @@ def test_a_new_reference_is_loaded_before_it_is_current(
 
     arabic = live_wordnets()["test-ar"]
     assert arabic.reference.release_id != current_then[0]
-    keeping.hand_over()
+    cache.hand_over()
     sent.seek(0)
     for _ in range(2):
-        keeping.keep(pickle.load(sent))
+        cache.keep(pickle.load(sent))
     with django_assert_num_queries(0):
         assert chosen_words(arabic).get("ar-dog", ("", ""))[1] == "dog"
         assert base_graph(arabic).graph.parents("ar-puppy") == ["ar-dog"]

@@ -3,12 +3,12 @@ import pickle
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from lexreview import lifeline
-from lexreview.review.health import faults_before_review
+from lexreview.host import lifeline
+from lexreview.review.reports.health import faults_before_review
 from lexreview.serving import warming
-from lexreview.wordnets import keeping
+from lexreview.wordnets import cache
 from lexreview.wordnets.graphs import base_graph, graph_key
-from lexreview.wordnets.names import names_of
+from lexreview.wordnets.words.names import names_of
 from tests.running_site import Site
 from tests.small_wordnets import write_small_wordnets
 
@@ -17,9 +17,9 @@ def test_what_was_sent_spares_the_receiver_every_query(arabic, django_assert_num
     pipe = io.BytesIO()
     warming.send_loaded([arabic.pk, arabic.reference_id], pipe)
     pipe.seek(0)
-    assert keeping.hand_over() == {}
+    assert cache.hand_over() == {}
     for _ in range(2):
-        keeping.keep(pickle.load(pipe))
+        cache.keep(pickle.load(pipe))
     with django_assert_num_queries(0):
         assert names_of(arabic, ["ar-dog"])["ar-dog"].english == "dog"
         assert base_graph(arabic).graph.parents("ar-puppy") == ["ar-dog"]
@@ -35,13 +35,13 @@ def test_a_real_child_sends_its_work_and_one_that_fails_does_no_harm(tmp_path, m
     monkeypatch.setattr(lifeline, "spawn", lambda *a, **o: spawn(*a, variables=its_own, **o))
     wordnets = [warming.Wordnet(pk=2), warming.Wordnet(pk=404)]
     warming.receive_loaded(wordnets)
-    assert len(keeping.hand_over()) == 3
+    assert len(cache.hand_over()) == 3
 
 
 def test_threads_that_ask_together_load_once():
     loads, all_here = [], threading.Barrier(4)
 
-    @keeping.Kept
+    @cache.Kept
     def slowly(key):
         loads.append(key)
         threading.Event().wait(0.05)

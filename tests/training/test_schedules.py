@@ -8,14 +8,14 @@ from lexreview.accounts.models import AuditEvent
 from lexreview.errors import Forbidden, Refusal
 from lexreview.jobs.control import cancel_job
 from lexreview.review.choices import MarkKind
-from lexreview.review.marks import mark_synset
-from lexreview.review.undoing import undo_verdict
+from lexreview.review.verdicts.marks import mark_synset
+from lexreview.review.verdicts.undoing import undo_verdict
 from lexreview.training import schedules
 from lexreview.training.models import Run, Schedule
 from lexreview.training.runs import start_run
 from lexreview.training.schedules import save_schedule, tick_schedules, times_after
 from tests.factories import DOG, DOOR, WOLF, arabic_synsets, judge, load
-from tests.repeats.tabs import browser, open_form, text_of
+from tests.pages.sending.tabs import browser, open_form, text_of
 from tests.training.staged import finish, finished_run
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from django.db import connection
 
-from tests.files.support import command
+from tests.files import command
 from tests.formats.samples import members_of
 
 

@@ -5,23 +5,24 @@ import pytest
 from django.core.files.storage import default_storage
 from django.db import DatabaseError
 from django.urls import resolve
+from django.utils.module_loading import import_string
 from lxml import html
 
 from lexreview.accounts.models import User
 from lexreview.exports.exporting import create_export, export_bytes
 from lexreview.exports.models import Export
+from lexreview.imports import after_migrating, going_back
+from lexreview.imports.upgrading import rereading
 from lexreview.jobs.models import Job
-from lexreview.review import going_back, rereading
-from lexreview.review.by_key import current_decisions, placed
-from lexreview.review.filters import open_candidates
+from lexreview.review.candidates.filters import open_candidates
+from lexreview.review.decisions.lookups import current_decisions, placed
 from lexreview.review.models import Flag, Mark, Verdict
-from lexreview.training import upgrading
 from lexreview.training.publishing import live_run
 from lexreview.wordnets.access import find_wordnet
 from lexreview.wordnets.content import Sense, SenseRelation
 from lexreview.wordnets.models import Release, Wordnet
 from tests.factories import PASSWORD, judge, running_job
-from tests.files.support import bring, command, work_off
+from tests.files import bring, command, work_off
 from tests.formats.samples import loaded_by_wn, members_of
 from tests.ntnmodel.worlds import write_encoder
 from tests.upgrade.old_site import OldSite, table_in
@@ -118,7 +119,7 @@ def check_wordnets_were_read_again():
         ("دَار", ["دور"]),
         ("مَوْرِد", ["ورد"]),
     ]
-    assert not upgrading.needs_upgrade()
+    assert not after_migrating.needs_upgrade()
     assert not Release.objects.filter(number=None).exists()
 
 
@@ -167,6 +168,7 @@ def test_a_data_folder_opens_whole_and_review_goes_on(old, client):
     check_pages(client)
     check_exports()
 
+    assert all(callable(import_string(job.work)) for job in Job.objects.all())
     assert work_off("import").result["unchanged"] == ["awn"]
     pending = current_decisions().get(outcome="pending")
     judge(User.objects.get(username="second"), find_wordnet("awn"), pending.change.edge)
@@ -207,7 +209,7 @@ def test_an_upgrade_that_is_killed_again_and_again_ends_the_same(old, monkeypatc
     for module, step in (
         (rereading, "corrected_ids"),
         (rereading, "switch_releases"),
-        (upgrading, "_retire_stale"),
+        (after_migrating, "_retire_stale"),
     ):
         with monkeypatch.context() as patch, pytest.raises(SystemExit):
             patch.setattr(module, step, kill)

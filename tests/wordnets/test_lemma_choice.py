@@ -1,4 +1,4 @@
-from lexreview.wordnets.lemma_choice import LemmaChooser, Sense
+from lexreview.wordnets.words.lemma_choice import LemmaChooser, Sense
 
 
 def best(lemmas, english, roots=(), others=(), pos="n"):

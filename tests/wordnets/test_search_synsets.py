@@ -3,9 +3,9 @@ from django.conf import settings
 from django.utils import translation
 
 from lexreview.formats.records import SynsetRecord
-from lexreview.wordnets.folding import spellings
-from lexreview.wordnets.relation_names import relation_label, relation_type
-from lexreview.wordnets.search import matching_ids, search_synsets
+from lexreview.wordnets.words.folding import spellings
+from lexreview.wordnets.words.relation_names import relation_label, relation_type
+from lexreview.wordnets.words.search import matching_ids, search_synsets
 from ntnmodel.relations import TYPES
 from tests.factories import load
 

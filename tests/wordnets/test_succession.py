@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 from lexreview.formats.records import SynsetRecord
-from lexreview.wordnets.likeness import Sketch
-from lexreview.wordnets.matching import Side
-from lexreview.wordnets.succession import between, describe, find_again, succession
+from lexreview.wordnets.identity.likeness import Sketch
+from lexreview.wordnets.identity.matching import Side
+from lexreview.wordnets.identity.succession import between, describe, find_again, succession
 from tests import factories
 
 # Enough that one swap does not make a release a renumbering.

@@ -10,8 +10,8 @@ from lexreview.exports.exporting import export_bytes
 from lexreview.exports.models import Export, Kind
 from lexreview.exports.words import LEFT_OUT, WN_OBSTACLES
 from lexreview.exports.work import start_export
-from lexreview.formats.containers import DAMAGE, pack
-from lexreview.formats.text import unicode_encoding
+from lexreview.formats.encoding.containers import DAMAGE, pack
+from lexreview.formats.encoding.decoding import unicode_encoding
 from lexreview.jobs.models import Queue
 from lexreview.management.base import LexReviewCommand
 from lexreview.management.files import check_output, write_file

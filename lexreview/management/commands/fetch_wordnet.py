@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from lexreview.imports.sources.catalogue import catalogue
+from lexreview.imports.work import fetch
 from lexreview.management.importing import ImportCommand
-from lexreview.training.after_import import fetch
-from lexreview.wordnets.catalogue import catalogue
 
 
 class Command(ImportCommand):

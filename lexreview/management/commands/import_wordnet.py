@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from lexreview.imports.work import import_paths
 from lexreview.management.importing import ImportCommand
-from lexreview.training.after_import import import_paths
 
 
 class Command(ImportCommand):

@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from lexreview import presence
 from lexreview.backup.restoring import restore_backup
+from lexreview.db import presence
 from lexreview.management.base import LexReviewCommand, progress_bars, upgrade_if_needed
 from lexreview.management.commands.backup import summary
 

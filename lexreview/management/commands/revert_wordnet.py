@@ -1,10 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from lexreview.imports.work import queue_going_back
 from lexreview.jobs.models import Queue
 from lexreview.management.base import LexReviewCommand
 from lexreview.management.import_reports import decisions_report
-from lexreview.training.after_import import queue_going_back
 from lexreview.wordnets.access import find_wordnet
 from lexreview.wordnets.models import Release
 

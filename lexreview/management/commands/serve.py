@@ -12,13 +12,13 @@ from filelock import FileLock, Timeout
 from lexreview.accounts.links import issue_link
 from lexreview.accounts.people import has_admin
 from lexreview.errors import Refusal
+from lexreview.imports.first_start import begin_first_start
 from lexreview.jobs.broker import prepare_broker
 from lexreview.management.base import LexReviewCommand
 from lexreview.serving import address
 from lexreview.serving.health import pulsing
 from lexreview.serving.models import Part
 from lexreview.serving.supervisor import Supervisor
-from lexreview.training.first_start import begin_first_start
 
 PARTS = ("web", "workers", "beat")
 

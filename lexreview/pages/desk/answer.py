@@ -11,15 +11,15 @@ from django_htmx.http import reswap, retarget
 
 from lexreview.errors import Refusal
 from lexreview.pages.access import Request, wordnet_for
-from lexreview.pages.desk.card import shown_change
+from lexreview.pages.desk.cards.card import shown_change
 from lexreview.pages.desk.forms import ActionForm, FilterForm, cleaned
 from lexreview.pages.desk.review import card_context, what_stands
-from lexreview.review import answering
+from lexreview.review.candidates.filters import Filters
 from lexreview.review.changes.change import Obstacle
-from lexreview.review.filters import Filters
-from lexreview.review.queue import Dealt
+from lexreview.review.queue import answering
+from lexreview.review.queue.dealing import Dealt
 from lexreview.wordnets.models import Wordnet
-from lexreview.wordnets.names import names_in_order
+from lexreview.wordnets.words.names import names_in_order
 
 
 class CardForm(ActionForm):

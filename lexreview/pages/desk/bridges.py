@@ -13,11 +13,16 @@ from lexreview.pages.access import Request, wordnet_for
 from lexreview.pages.desk.rows import page_of
 from lexreview.pages.desk.table import bulk_context
 from lexreview.pages.files.downloads import sheet_response
-from lexreview.review.bridges import BridgeGroup, group_bridges, missing_concepts, reference_synsets
-from lexreview.review.bulk_verdicts import own_queue
-from lexreview.review.filters import EVERYTHING
+from lexreview.review.candidates.bridges import (
+    BridgeGroup,
+    group_bridges,
+    missing_concepts,
+    reference_synsets,
+)
+from lexreview.review.candidates.filters import EVERYTHING
+from lexreview.review.queue.bulk import own_queue
 from lexreview.wordnets.models import Wordnet
-from lexreview.wordnets.names import names_in_order, names_of
+from lexreview.wordnets.words.names import names_in_order, names_of
 
 GROUPS_PER_PAGE = 20
 _HEADER = ("ili", "reference_id", "lemmas", "gloss", "children", "child_ids", "child_lemmas")

@@ -18,12 +18,12 @@ from lexreview.pages.desk.sections import section_of
 from lexreview.pages.files.downloads import sheet_response
 from lexreview.pages.relation_words import relation_label
 from lexreview.review.choices import FlagKind
-from lexreview.review.flags import close_flag, flag_relation, flag_synset, reopen_flag
-from lexreview.review.known import view_of
-from lexreview.review.marks import visible_marks
+from lexreview.review.decisions.views import view_of
 from lexreview.review.models import Flag
+from lexreview.review.verdicts.flags import close_flag, flag_relation, flag_synset, reopen_flag
+from lexreview.review.verdicts.marks import visible_marks
 from lexreview.wordnets.models import Wordnet
-from lexreview.wordnets.names import Name, names_in_order, names_of
+from lexreview.wordnets.words.names import Name, names_in_order, names_of
 
 _HEADER = (
     *("flag", "synset", "lemma", "relation", "target", "target_lemma"),

@@ -9,9 +9,9 @@ from django.utils.translation import pgettext_lazy
 
 from lexreview.errors import Refusal
 from lexreview.pages.relation_words import OFFERED_TYPES, stored_type_choices
+from lexreview.review.candidates.filters import Filters
 from lexreview.review.changes.change import PARENT
 from lexreview.review.choices import Answer, MarkKind, Origin, Reason
-from lexreview.review.filters import Filters
 
 PARTS_OF_SPEECH = {
     "n": _("noun"),

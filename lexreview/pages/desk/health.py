@@ -12,10 +12,10 @@ from django.views.decorators.http import require_GET
 
 from lexreview.pages.access import Request, wordnet_to_read
 from lexreview.pages.desk.rows import page_of
-from lexreview.review.health import Finding, check_health
-from lexreview.review.known import view_of
+from lexreview.review.decisions.views import view_of
+from lexreview.review.reports.health import Finding, check_health
 from lexreview.wordnets.models import Wordnet
-from lexreview.wordnets.names import Name, names_of
+from lexreview.wordnets.words.names import Name, names_of
 
 Step = tuple[Name, list[str]]
 """A synset, and the types of its relations to the next one."""

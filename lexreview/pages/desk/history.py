@@ -15,15 +15,15 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from lexreview.pages.access import Request, wordnet_for
-from lexreview.pages.desk.card import shown_change, view_card
+from lexreview.pages.desk.cards.card import shown_change, view_card
 from lexreview.pages.desk.forms import ChangeForm, UndoForm, cleaned
 from lexreview.pages.desk.marks import mark_section
 from lexreview.pages.desk.rows import Row, action_fields, go_back, named_rows, page_of
-from lexreview.review.actions import verdicts_of_action
-from lexreview.review.by_key import decisions_of, verdicts_on
 from lexreview.review.choices import Reason
-from lexreview.review.entries import Entry
-from lexreview.review.locking import live_batch
+from lexreview.review.decisions.locking import live_batch
+from lexreview.review.decisions.lookups import decisions_of, verdicts_on
+from lexreview.review.decisions.tally import standing_among
+from lexreview.review.decisions.visibility import visible_verdicts
 from lexreview.review.models import (
     Action,
     Candidate,
@@ -33,10 +33,10 @@ from lexreview.review.models import (
     is_replaced,
     is_retracted,
 )
-from lexreview.review.tally import standing_among
-from lexreview.review.undoing import undo_action, undo_verdicts
-from lexreview.review.verdicts import record_verdict
-from lexreview.review.visibility import visible_verdicts
+from lexreview.review.verdicts.actions import verdicts_of_action
+from lexreview.review.verdicts.entries import Entry
+from lexreview.review.verdicts.recording import record_verdict
+from lexreview.review.verdicts.undoing import undo_action, undo_verdicts
 from lexreview.wordnets.access import visible_wordnets
 from lexreview.wordnets.models import Wordnet
 

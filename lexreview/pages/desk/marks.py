@@ -5,8 +5,8 @@ from django.db.models import QuerySet
 from lexreview.pages.access import Request
 from lexreview.pages.desk.rows import end_names
 from lexreview.pages.desk.sections import Section, section_of
-from lexreview.review.marks import states_of
 from lexreview.review.models import Mark
+from lexreview.review.verdicts.marks import states_of
 
 
 def mark_section(request: Request, marks: QuerySet[Mark]) -> Section:

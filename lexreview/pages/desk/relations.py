@@ -3,15 +3,15 @@
 from collections import defaultdict
 
 from lexreview.pages.access import Request
-from lexreview.pages.desk.diagram import BASES
+from lexreview.pages.desk.cards.diagram import BASES
+from lexreview.pages.desk.cards.word_relations import WordRelation, label_of, most_telling_first
 from lexreview.pages.desk.sections import Section, section_of
-from lexreview.pages.desk.word_relations import WordRelation, label_of, most_telling_first
 from lexreview.pages.relation_words import seen_label
 from lexreview.review.changes.view import View
 from lexreview.wordnets.models import Wordnet
-from lexreview.wordnets.names import names_of
 from lexreview.wordnets.senses import sense_relations_of
 from lexreview.wordnets.synsets import subtypes_of
+from lexreview.wordnets.words.names import names_of
 from ntnmodel.relations import INVERSE, Edge
 
 

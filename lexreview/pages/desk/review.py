@@ -10,19 +10,19 @@ from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from lexreview.pages.access import Request, wordnet_for
-from lexreview.pages.desk.card import view_card
+from lexreview.pages.desk.cards.card import view_card
 from lexreview.pages.desk.forms import FilterForm
 from lexreview.pages.desk.rows import action_fields, named_rows
 from lexreview.pages.relation_words import OFFERED_TYPES
-from lexreview.review.actions import last_action, remains_of
-from lexreview.review.by_key import candidates_with
 from lexreview.review.choices import Reason
-from lexreview.review.locking import live_batch
+from lexreview.review.decisions.locking import live_batch
+from lexreview.review.decisions.lookups import candidates_with
 from lexreview.review.models import Mark, Verdict
-from lexreview.review.queue import MOST_RIVALS, Dealt, EmptyQueue, clear_skips, next_card
+from lexreview.review.queue.dealing import MOST_RIVALS, Dealt, EmptyQueue, clear_skips, next_card
+from lexreview.review.verdicts.actions import last_action, remains_of
 from lexreview.training.runs import active_run
 from lexreview.wordnets.models import Wordnet
-from lexreview.wordnets.names import names_in_order
+from lexreview.wordnets.words.names import names_in_order
 
 
 @require_GET

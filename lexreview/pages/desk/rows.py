@@ -11,16 +11,16 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from lexreview.errors import Refusal
+from lexreview.imports.handover.tracing import Lost
 from lexreview.pages.access import Request
-from lexreview.pages.sent import page_address, seen_in
-from lexreview.review.by_key import placed
+from lexreview.pages.sending.sent import page_address, seen_in
 from lexreview.review.changes.change import Change, synsets_in
 from lexreview.review.choices import Cause
+from lexreview.review.decisions.lookups import placed
 from lexreview.review.models import AboutChange, Decision, Verdict
-from lexreview.review.tracing import Lost
 from lexreview.wordnets.models import Wordnet
-from lexreview.wordnets.names import Name, former_name, names_of
 from lexreview.wordnets.synsets import parts_of_speech
+from lexreview.wordnets.words.names import Name, former_name, names_of
 
 PAGE_SIZE = 50
 _LARGEST_ID = 2**63 - 1

@@ -9,10 +9,10 @@ from django.views.decorators.http import require_GET
 from django.views.decorators.vary import vary_on_headers
 
 from lexreview.pages.access import Request, wordnet_for
-from lexreview.pages.desk.profiles import Profile, profiles_of
+from lexreview.pages.desk.cards.profiles import Profile, profiles_of
 from lexreview.pages.desk.rows import page_of
 from lexreview.wordnets.access import visible_wordnets
-from lexreview.wordnets.search import Hit, by_wordnet, find_hits
+from lexreview.wordnets.words.search import Hit, by_wordnet, find_hits
 
 _HITS_PER_PAGE = 30
 _PICKS_PER_PAGE = 12

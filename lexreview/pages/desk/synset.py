@@ -10,26 +10,26 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from lexreview.pages.access import Request, wordnet_for, wordnet_to_read
-from lexreview.pages.desk.card import parents_of
-from lexreview.pages.desk.diagram import draw
+from lexreview.pages.desk.cards.card import parents_of
+from lexreview.pages.desk.cards.diagram import draw
+from lexreview.pages.desk.cards.profiles import profiles_of
 from lexreview.pages.desk.forms import MarkForm, RelationForm, cleaned
 from lexreview.pages.desk.marks import mark_section
-from lexreview.pages.desk.profiles import profiles_of
 from lexreview.pages.desk.relations import relation_sections, word_relation_sections
 from lexreview.pages.desk.rows import action_fields, go_back, named_rows, seen_id
 from lexreview.pages.desk.sections import section_of
 from lexreview.pages.relation_words import OFFERED_TYPES
-from lexreview.review.by_key import decisions_of
 from lexreview.review.changes.add_relation import AddRelation
 from lexreview.review.choices import Answer, MarkKind, Status
-from lexreview.review.entries import Entry
-from lexreview.review.known import view_of
-from lexreview.review.locking import live_batch
-from lexreview.review.marks import mark_synset, visible_marks, withdraw_mark
+from lexreview.review.decisions.locking import live_batch
+from lexreview.review.decisions.lookups import decisions_of
+from lexreview.review.decisions.standing_marks import standing_marks
+from lexreview.review.decisions.views import view_of
+from lexreview.review.decisions.visibility import visible_verdicts
 from lexreview.review.models import Candidate
-from lexreview.review.standing_marks import standing_marks
-from lexreview.review.verdicts import record_verdict
-from lexreview.review.visibility import visible_verdicts
+from lexreview.review.verdicts.entries import Entry
+from lexreview.review.verdicts.marks import mark_synset, visible_marks, withdraw_mark
+from lexreview.review.verdicts.recording import record_verdict
 from lexreview.wordnets.models import Wordnet
 
 

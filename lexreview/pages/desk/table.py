@@ -20,14 +20,14 @@ from lexreview.pages.access import Request, wordnet_for
 from lexreview.pages.desk.forms import FilterForm, VerdictForm, cleaned
 from lexreview.pages.desk.review import filter_context
 from lexreview.pages.desk.rows import action_fields, go_back, named_rows, page_of
-from lexreview.review.actions import verdicts_of_action
-from lexreview.review.bulk_verdicts import Judged, Selection, judge_selection, own_queue
 from lexreview.review.choices import Reason
-from lexreview.review.locking import live_batch
+from lexreview.review.decisions.locking import live_batch
 from lexreview.review.models import Candidate
-from lexreview.wordnets.folding import fold
+from lexreview.review.queue.bulk import Judged, Selection, judge_selection, own_queue
+from lexreview.review.verdicts.actions import verdicts_of_action
 from lexreview.wordnets.models import Wordnet
-from lexreview.wordnets.names import chosen_words
+from lexreview.wordnets.words.folding import fold
+from lexreview.wordnets.words.names import chosen_words
 
 _TITLES = {
     "source": gettext_lazy("Source"),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from django.http import FileResponse, Http404
 
-from lexreview.formats.sheets import MEDIA_TYPES, Cell, write_sheet
+from lexreview.formats.sheets.sheet_writer import MEDIA_TYPES, Cell, write_sheet
 
 
 def sheet_response(

@@ -22,10 +22,10 @@ from lexreview.jobs.models import ACTIVE, State
 from lexreview.pages.access import Request, admin_only, wordnet_for
 from lexreview.pages.desk.rows import page_of
 from lexreview.pages.files.finding_words import described
-from lexreview.review.by_key import decisions_of
+from lexreview.review.decisions.lookups import decisions_of
 from lexreview.wordnets.graphs import inherited_release
 from lexreview.wordnets.models import Wordnet
-from lexreview.wordnets.names import names_of
+from lexreview.wordnets.words.names import names_of
 
 PAGE_SIZE = 100
 LEFT_OUT_BESIDE_ADDITIONS = 20

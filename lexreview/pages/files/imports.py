@@ -10,16 +10,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
-from lexreview.formats import containers, wndb
+from lexreview.formats.encoding import containers
+from lexreview.formats.reading import wndb
 from lexreview.formats.records import FormatError
+from lexreview.imports import first_start, work
+from lexreview.imports.planning.surprises import REASONS
+from lexreview.imports.questions import answer_question, is_stale, open_questions
+from lexreview.imports.sources import catalogue as published
 from lexreview.jobs.models import Job, State
 from lexreview.pages.access import Request, admin_only, wordnet_for
-from lexreview.training import after_import, first_start
-from lexreview.training.questions import answer_question, is_stale, open_questions
-from lexreview.wordnets import catalogue as published
-from lexreview.wordnets.languages import short_code
 from lexreview.wordnets.models import Difference, Question, Release, Wordnet
-from lexreview.wordnets.surprises import REASONS
+from lexreview.wordnets.words.languages import short_code
 
 JOBS_SHOWN = 5
 FIRST_LANGUAGES = ("ar", "de", "it", "en")
@@ -42,7 +43,7 @@ class Import:
 @require_GET
 def wordnets(request: Request) -> HttpResponse:
     admin_only(request)
-    jobs = Job.objects.filter(kind__in=(after_import.KIND, first_start.KIND)).defer("log")
+    jobs = Job.objects.filter(kind__in=(work.KIND, first_start.KIND)).defer("log")
     live = list(Wordnet.objects.live().select_related("release").defer("release__report"))
     context = {
         "imports": _imports(list(jobs.prefetch_related("questions").order_by("-pk")[:JOBS_SHOWN])),
@@ -91,7 +92,7 @@ def answer(request: Request, pk: int) -> HttpResponse:
 
 @require_POST
 def review(request: Request, key: str) -> HttpResponse:
-    after_import.start_reviewing(admin_only(request), wordnet_for(request, key))
+    work.start_reviewing(admin_only(request), wordnet_for(request, key))
     return redirect("home")
 
 
@@ -101,7 +102,7 @@ def upload(request: Request) -> HttpResponse:
     try:
         if not (files := request.FILES.getlist("files")):
             raise FormatError(_("Choose a file."))
-        after_import.start_upload(admin, files, request.POST.get("id", "").strip())
+        work.start_upload(admin, files, request.POST.get("id", "").strip())
     except FormatError as error:
         messages.error(request, str(error))
     return redirect("files:wordnets")
@@ -130,5 +131,5 @@ def _place(language: str) -> tuple[int, str]:
 
 @require_POST
 def fetch(request: Request) -> HttpResponse:
-    after_import.start_fetch(admin_only(request), request.POST.get("id", ""))
+    work.start_fetch(admin_only(request), request.POST.get("id", ""))
     return redirect("files:wordnets")

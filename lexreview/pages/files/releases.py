@@ -12,15 +12,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_POST
 
 from lexreview.formats.records import FINDINGS_KEPT
+from lexreview.imports.going_back import release_before
+from lexreview.imports.handover.report import CHANGES
+from lexreview.imports.releases.references import inheritance
+from lexreview.imports.work import start_going_back
 from lexreview.pages.access import Request, admin_only, wordnet_for
 from lexreview.pages.files.downloads import sheet_response
 from lexreview.pages.files.finding_words import described
 from lexreview.review.choices import Outcome
-from lexreview.review.going_back import release_before
-from lexreview.review.release_changes import CHANGES
-from lexreview.training.after_import import start_going_back
 from lexreview.wordnets.models import Difference, Release, Wordnet
-from lexreview.wordnets.references import inheritance
 
 SHOWN_PER_KIND = 100
 

@@ -16,7 +16,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from lexreview.formats.records import FormatError
-from lexreview.formats.sheets import MEDIA_TYPES
+from lexreview.formats.sheets.sheet_writer import MEDIA_TYPES
 from lexreview.jobs.models import Job, State
 from lexreview.pages.access import Request, wordnet_for
 from lexreview.pages.desk.forms import FilterForm, cleaned
@@ -26,7 +26,7 @@ from lexreview.review.sheets import jobs
 from lexreview.review.sheets.importing import count_new
 from lexreview.review.sheets.lines import Line
 from lexreview.wordnets.current import live_wordnets
-from lexreview.wordnets.names import Name, names_in_order
+from lexreview.wordnets.words.names import Name, names_in_order
 
 PAGE_SIZE = 200
 

@@ -17,7 +17,7 @@ from lexreview.accounts.links import change_password
 from lexreview.accounts.models import ApiToken
 from lexreview.accounts.tokens import create_token, revoke_token
 from lexreview.pages.access import Request
-from lexreview.pages.sent import action_of
+from lexreview.pages.sending.sent import action_of
 
 
 class TokenForm(forms.Form):

@@ -16,18 +16,23 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 
 from lexreview.accounts.models import User
 from lexreview.pages.access import Request, wordnet_for
+from lexreview.pages.desk.cards.profiles import profiles_of
 from lexreview.pages.desk.forms import SeenVerdictForm, cleaned
-from lexreview.pages.desk.profiles import profiles_of
 from lexreview.pages.desk.rows import go_back, named_rows, page_of, seen_id
-from lexreview.review.adjudication import awaiting_ruling, reopen_decision, reopen_work_of, rule_on
-from lexreview.review.by_key import decisions_of, verdicts_on
 from lexreview.review.choices import Outcome, Reason
+from lexreview.review.decisions.lookups import decisions_of, verdicts_on
+from lexreview.review.decisions.tally import standing_among
+from lexreview.review.decisions.visibility import visible_verdicts
 from lexreview.review.models import Decision, Verdict
-from lexreview.review.tally import standing_among
-from lexreview.review.verdicts import require_reviewable
-from lexreview.review.visibility import visible_verdicts
+from lexreview.review.verdicts.adjudication import (
+    awaiting_ruling,
+    reopen_decision,
+    reopen_work_of,
+    rule_on,
+)
+from lexreview.review.verdicts.recording import require_reviewable
 from lexreview.wordnets.models import Role, Wordnet
-from lexreview.wordnets.search import matching_ids
+from lexreview.wordnets.words.search import matching_ids
 
 QUEUE_PAGE_SIZE = 10
 SETTLED = (Outcome.ACCEPTED, Outcome.REJECTED)

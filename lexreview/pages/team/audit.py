@@ -14,9 +14,9 @@ from django.views.decorators.http import require_GET
 from lexreview.accounts.models import AuditEvent, User
 from lexreview.pages.access import Request, admin_only
 from lexreview.pages.desk.rows import Row, named_rows, page_of
+from lexreview.review.decisions.visibility import visible_verdicts
 from lexreview.review.models import Verdict
-from lexreview.review.trail import NOBODY, VERDICT, TrailSearch, fetch_entries, search_trail
-from lexreview.review.visibility import visible_verdicts
+from lexreview.review.reports.trail import NOBODY, VERDICT, TrailSearch, fetch_entries, search_trail
 
 
 def _day(label: Any) -> forms.DateField:

@@ -22,12 +22,12 @@ from lexreview.pages.access import Request
 from lexreview.pages.desk.forms import ANSWERS, cleaned
 from lexreview.pages.tags import count, percent
 from lexreview.pages.team.charts import Bar, BarGroup, Plot, Series, column_plot
-from lexreview.review.by_key import current_decisions
 from lexreview.review.choices import Origin, Outcome
-from lexreview.review.statistics import Given, Tally, agreement, given_verdicts, tally_by
+from lexreview.review.decisions.lookups import current_decisions
+from lexreview.review.reports.statistics import Given, Tally, agreement, given_verdicts, tally_by
 from lexreview.wordnets.access import role_in, visible_wordnets
-from lexreview.wordnets.languages import language_name
 from lexreview.wordnets.models import Role, Wordnet
+from lexreview.wordnets.words.languages import language_name
 
 FEWEST_DAYS = 14
 MOST_COLUMNS = 90

@@ -20,13 +20,13 @@ from lexreview.accounts.people import set_active
 from lexreview.accounts.staleness import Seen
 from lexreview.errors import Conflict, Refusal
 from lexreview.pages.access import Request, admin_only
-from lexreview.pages.seen_form import SeenForm
-from lexreview.pages.sent import action_of
+from lexreview.pages.sending.seen_form import SeenForm
+from lexreview.pages.sending.sent import action_of
 from lexreview.review.models import Verdict
 from lexreview.wordnets.access import role_places, roles_of, set_roles
 from lexreview.wordnets.invitations import ADMIN, invite
-from lexreview.wordnets.languages import language_name
 from lexreview.wordnets.models import Role, Wordnet
+from lexreview.wordnets.words.languages import language_name
 
 
 class InvitationForm(forms.Form):

@@ -13,8 +13,8 @@ from django.views.decorators.http import require_http_methods, require_POST
 from lexreview.accounts.models import User
 from lexreview.accounts.staleness import Seen
 from lexreview.pages.access import Request, admin_only
-from lexreview.pages.seen_form import SeenForm
-from lexreview.pages.sent import seen_in
+from lexreview.pages.sending.seen_form import SeenForm
+from lexreview.pages.sending.sent import seen_in
 from lexreview.serving.health import silent_parts
 from lexreview.training.models import Preset, Schedule, Trigger
 from lexreview.training.schedules import (

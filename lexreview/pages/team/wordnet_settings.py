@@ -15,12 +15,12 @@ from lexreview.accounts.models import User
 from lexreview.accounts.staleness import Seen
 from lexreview.pages.access import Request, admin_only, wordnet_for
 from lexreview.pages.desk.forms import FilterForm
-from lexreview.pages.seen_form import SeenForm
+from lexreview.pages.sending.seen_form import SeenForm
 from lexreview.review import wordnet_settings
-from lexreview.review.assignments import assign_filter, withdraw_filter
+from lexreview.review.queue.assignments import assign_filter, withdraw_filter
 from lexreview.wordnets.access import people_of
 from lexreview.wordnets.models import Role, Wordnet
-from lexreview.wordnets.search import search_synsets
+from lexreview.wordnets.words.search import search_synsets
 
 
 class SettingForm(SeenForm):

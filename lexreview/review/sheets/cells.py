@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 
 from lexreview.accounts.models import User, name_key
 from lexreview.errors import Refusal
-from lexreview.formats.sheet_reader import Row, normal_name
+from lexreview.formats.sheets.sheet_reader import Row, normal_name
 from lexreview.review.changes.kinds import kind_named, other_columns
 from lexreview.review.choices import Answer, Reason
 from lexreview.review.sheets.ids import tag_in
 from lexreview.review.sheets.lines import Line
-from lexreview.wordnets.relation_names import relation_type
+from lexreview.wordnets.words.relation_names import relation_type
 
 REQUIRED = ("source", "relation", "target", "verdict")
 _SEEN = [f"{end}_{what}" for end in ("source", "target") for what in ("lemmas", "ili", "gloss")]

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from lexreview.errors import Refusal
 from lexreview.review.sheets.lines import Fate, Line
+from lexreview.wordnets.identity.succession import Description, Succession, find_again, succession
 from lexreview.wordnets.models import Release, Synset, Wordnet
-from lexreview.wordnets.succession import Description, Succession, find_again, succession
 from lexreview.wordnets.synsets import own_ids
 
 LEMMA_SEPARATOR = ", "

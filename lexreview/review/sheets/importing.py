@@ -11,20 +11,20 @@ from django.utils.translation import gettext as _
 
 from lexreview.accounts.audit import audit
 from lexreview.accounts.models import User
-from lexreview.bulk import chunks
+from lexreview.db.bulk import chunks
 from lexreview.errors import Conflict, Refusal
-from lexreview.formats.markup import UNWRITABLE
-from lexreview.formats.reading import naming
-from lexreview.formats.sheet_reader import EDGES, Row, read_sheet
-from lexreview.review.by_key import decisions_on, verdicts_on
+from lexreview.formats.encoding.markup import UNWRITABLE
+from lexreview.formats.reading.any_file import naming
+from lexreview.formats.sheets.sheet_reader import EDGES, Row, read_sheet
 from lexreview.review.changes.change import Obstacle
 from lexreview.review.changes.kinds import other_columns
 from lexreview.review.choices import VerdictState
-from lexreview.review.entries import Entry
+from lexreview.review.decisions.lookups import decisions_on, verdicts_on
 from lexreview.review.models import Action, Verdict
 from lexreview.review.sheets import cells, ids
 from lexreview.review.sheets.lines import AT_ONCE, TO_RECORD, Fate, Line, Lines
-from lexreview.review.verdicts import record_many
+from lexreview.review.verdicts.entries import Entry
+from lexreview.review.verdicts.recording import record_many
 from lexreview.wordnets.access import find_wordnet, require_role
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.synsets import own_ids, parts_of_speech

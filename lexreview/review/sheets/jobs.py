@@ -24,14 +24,14 @@ from django.utils.translation import gettext as _
 
 from lexreview.accounts.models import User
 from lexreview.errors import Refusal
-from lexreview.formats.containers import check_size
-from lexreview.formats.reading import naming
-from lexreview.formats.sheet_reader import MAX_SHEET_BYTES, is_small
+from lexreview.formats.encoding.containers import check_size
+from lexreview.formats.reading.any_file import naming
+from lexreview.formats.sheets.sheet_reader import MAX_SHEET_BYTES, is_small
 from lexreview.jobs.context import JobContext
 from lexreview.jobs.control import create_job
 from lexreview.jobs.models import ACTIVE, Job, Queue, State
 from lexreview.jobs.running import run_in_foreground
-from lexreview.review.filters import Filters
+from lexreview.review.candidates.filters import Filters
 from lexreview.review.models import Action
 from lexreview.review.sheets import importing
 from lexreview.review.sheets.importing import Reading

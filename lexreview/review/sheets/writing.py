@@ -12,19 +12,19 @@ from django.db.models.functions import Greatest
 from django.utils.translation import gettext as _
 
 from lexreview.accounts.models import User
-from lexreview.bulk import chunks
+from lexreview.db.bulk import chunks
 from lexreview.errors import Refusal
-from lexreview.formats.sheets import Cell, write_rows
-from lexreview.review.by_key import decisions_of, placed
+from lexreview.formats.sheets.sheet_writer import Cell, write_rows
+from lexreview.review.candidates.filters import EVERYTHING, Filters, open_candidates
 from lexreview.review.changes.change import Change, synsets_in
 from lexreview.review.changes.kinds import other_columns
 from lexreview.review.choices import Answer, Reason
-from lexreview.review.filters import EVERYTHING, Filters, open_candidates
-from lexreview.review.known import view_of
-from lexreview.review.locking import as_it_is_now
+from lexreview.review.decisions.locking import as_it_is_now
+from lexreview.review.decisions.lookups import decisions_of, placed
+from lexreview.review.decisions.views import view_of
+from lexreview.review.decisions.visibility import visible_verdicts
 from lexreview.review.models import AboutChange, Candidate, Verdict
 from lexreview.review.sheets.ids import HELD, LEMMA_SEPARATOR, release_tag
-from lexreview.review.visibility import visible_verdicts
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Synset, Wordnet
 from lexreview.wordnets.synsets import synsets_of

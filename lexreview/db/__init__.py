@@ -1,0 +1,1 @@
+"""The database beyond the ORM: bulk writes, lookups, prepared queries, and SQLite's turns."""

@@ -1,0 +1,1 @@
+"""Archives, character sets and XML, whatever they hold."""

@@ -1,0 +1,1 @@
+"""Wordnet files to plain records."""

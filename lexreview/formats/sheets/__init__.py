@@ -1,0 +1,1 @@
+"""CSV and xlsx, a row at a time."""

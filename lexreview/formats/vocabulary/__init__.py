@@ -1,0 +1,1 @@
+"""The words and codes that the formats use."""

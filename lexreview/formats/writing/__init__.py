@@ -1,0 +1,1 @@
+"""Plain records to new WN-LMF files."""

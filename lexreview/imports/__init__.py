@@ -1,0 +1,1 @@
+"""Bringing wordnets in, from a file to the release that is live."""

@@ -1,0 +1,150 @@
+"""Importing releases. One that would destroy by surprise is refused until somebody says yes."""
+
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypedDict
+
+from django.utils.translation import gettext as _
+
+from lexreview.accounts.models import User
+from lexreview.accounts.people import require_admin
+from lexreview.errors import Refusal
+from lexreview.formats.memory import collector_paused
+from lexreview.formats.records import Lexicon
+from lexreview.imports.planning.comparing import Comparison, compare, write_differences
+from lexreview.imports.planning.destinations import base_id, check_key
+from lexreview.imports.planning.plans import Plan, is_current, live_releases, plan_import
+from lexreview.imports.planning.surprises import (
+    Surprise,
+    Unconfirmed,
+    describe_surprise,
+    reasons_to_ask,
+    why_older,
+)
+from lexreview.imports.releases.staging import stage_release
+from lexreview.imports.releases.switching import (
+    Switch,
+    clear_away,
+    finish_switches,
+    switch_releases,
+)
+from lexreview.imports.sources.files import read_files
+from lexreview.jobs.context import JobContext
+from lexreview.review.choices import Outcome
+from lexreview.review.models import Decision
+from lexreview.wordnets.identity.succession import Succession, succession
+from lexreview.wordnets.models import Release
+
+
+class Imported(TypedDict):
+    """What an import did, as JSON that a job can keep."""
+
+    releases: list[int]
+    unchanged: list[str]
+    skipped: list[str]
+
+
+@collector_paused()
+def import_files(
+    user: User | None, files: Sequence[tuple[Path, str]], context: JobContext, **choices: Any
+) -> Imported:
+    """Import (path, name to show) pairs, with the `choices` of `import_lexicons`."""
+    require_admin(user)
+    return import_lexicons(user, read_files(files, context.progress), context, **choices)
+
+
+@collector_paused()
+def import_lexicons(
+    user: User | None,
+    lexicons: Sequence[Lexicon],
+    context: JobContext,
+    *,
+    replace: bool = False,
+    consents: Collection[str] = (),
+    key: str = "",
+    keys: Mapping[str, str] | None = None,
+    left_out: Collection[str] = (),
+) -> Imported:
+    """Import all of them or, if one is refused, none. Raises `Unconfirmed` at a surprise.
+
+    `replace` says yes to any surprise, and `consents` to some. `key` is the wordnet of the only
+    lexicon; `keys` and `left_out` go by the ids in the files.
+    """
+    require_admin(user)
+    wanted = [lexicon for lexicon in lexicons if base_id(lexicon) not in left_out]
+    plans = plan_import(wanted, {**_only_one(lexicons, key), **(keys or {})})
+    staged = [(plan, stage_release(user, plan, context)) for plan in plans.releases]
+    finish_switches()
+    compared = [(plan, release, *_compare(plan, release, context)) for plan, release in staged]
+    surprises = [
+        surprise
+        for plan, release, heirs, comparison in compared
+        if comparison and not replace and plan.consent not in consents
+        if (surprise := _surprise(plan, release, heirs, comparison))
+    ]
+    if surprises:
+        clear_away(context.job)
+        asked = {surprise["key"] for surprise in surprises}
+        raise Unconfirmed(surprises, [p.key for p in plans.releases if p.key not in asked])
+
+    for _plan, release, _heirs, comparison in compared:
+        if comparison:
+            write_differences(release, comparison)
+            release.report["file_changes"] = comparison.counts
+            release.save(update_fields=["report"])
+    switches = [
+        Switch(plan.previous, release, heirs, is_older=any(why_older(plan)))
+        for plan, release, heirs, _ in compared
+    ]
+    switch_releases(user, switches, context)
+    # With those of an earlier attempt, which may have been killed after it had published them.
+    published = Release.objects.filter(job=context.job).exclude(number=None).order_by("pk")
+    made = dict(published.values_list("pk", "wordnet__key"))
+    return {
+        "releases": list(made),
+        "unchanged": [key for key in plans.unchanged if key not in made.values()],
+        "skipped": plans.skipped,
+    }
+
+
+def _only_one(lexicons: Sequence[Lexicon], key: str) -> dict[str, str]:
+    """Others may come with it if they are here already, as Princeton WordNet with a tab file."""
+    if not key:
+        return {}
+    live, ids = live_releases(), {base_id(lexicon) for lexicon in lexicons}
+    if key not in live:
+        check_key(key)
+    if len(ids) > 1:
+        ids = {base_id(x) for x in lexicons if not is_current(x, live.get(x.id))} or ids
+    if len(ids) > 1:
+        message = _("One id cannot name several wordnets. Import them one at a time: %(ids)s")
+        raise Refusal(message % {"ids": ", ".join(sorted(ids))})
+    return dict.fromkeys(ids, key)
+
+
+def _compare(
+    plan: Plan, release: Release, context: JobContext
+) -> tuple[Succession, Comparison | None]:
+    if plan.previous is None:
+        return Succession(), None
+    context.progress(f"Comparing {plan.key} with its last release", 0)
+    heirs = succession(plan.previous, release)
+    return heirs, compare(plan.previous, plan.lexicon, heirs)
+
+
+def _surprise(
+    plan: Plan, release: Release, heirs: Succession, comparison: Comparison
+) -> Surprise | None:
+    standing = Decision.objects.filter(release=plan.previous).exclude(
+        outcome__in=[Outcome.OPEN, Outcome.HELD]
+    )
+    decided = [(each.change, each.outcome) for each in standing.defer("evidence")]
+    accepted = {
+        edge for c, outcome in decided if outcome == Outcome.ACCEPTED and (edge := c.stated_edge)
+    }
+    if not (reasons := reasons_to_ask(plan, comparison, accepted)):
+        return None
+    # One that loses a synset, or whose relation the maintainer has removed.
+    withdrawn = set() if any(why_older(plan)) else accepted & set(comparison.removed_relations)
+    held = sum(c.stated_edge in withdrawn or not all(map(heirs.now, c.synsets)) for c, _ in decided)
+    return describe_surprise(release, plan, comparison, reasons, held)

@@ -1,0 +1,1 @@
+"""Writing a release unseen, switching to it, and clearing old ones away."""

@@ -1,0 +1,142 @@
+"""Making other releases current, by an import or a step back, with the decisions following.
+
+All is prepared unseen, one short transaction switches, and the rest is done in short steps.
+The arriving release's `pending` says what that rest is, so that any later job can end it.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from lexreview.accounts.audit import audit
+from lexreview.accounts.models import User
+from lexreview.db.bulk import delete_rows
+from lexreview.errors import Conflict
+from lexreview.imports.handover.handover import Handover, finish_handover, stage_handover
+from lexreview.imports.handover.report import changes_since, standings
+from lexreview.imports.releases.preloading import preload
+from lexreview.imports.releases.pruning import prune_releases
+from lexreview.imports.releases.references import may_inherit_from
+from lexreview.imports.releases.staging import make_current, publish_release
+from lexreview.jobs.context import JobContext
+from lexreview.jobs.models import Job
+from lexreview.review.decisions.deciding import settle, unsettle
+from lexreview.review.decisions.locking import as_it_is_now, locked
+from lexreview.review.models import Candidate, Decision
+from lexreview.wordnets.current import all_wordnets, live_wordnets
+from lexreview.wordnets.graphs import inherited_release
+from lexreview.wordnets.identity.succession import Succession
+from lexreview.wordnets.models import Release, Wordnet
+
+
+@dataclass(frozen=True)
+class Switch:
+    left: Release | None
+    arriving: Release
+    succession: Succession
+    is_step_back: bool = False
+    is_older: bool = False
+    """An import of an older version: as on a step back, what it lacks was removed by nobody."""
+
+
+def switch_releases(user: User | None, switches: Sequence[Switch], context: JobContext) -> None:
+    """All of them or none. Call `finish_switches` first, since one switch builds on the last."""
+    if switches:
+        preload([switch.arriving for switch in switches], context.progress)
+        _publish(user, [(switch, _prepare(switch, switches)) for switch in switches], context)
+    finish_switches()
+    clear_away(context.job)
+
+
+def _prepare(switch: Switch, together: Sequence[Switch]) -> Handover | None:
+    release, wordnet = switch.arriving, as_it_is_now(switch.arriving.wordnet)
+    _require_as_left(wordnet, switch)
+    switched = {each.arriving.wordnet_id for each in together}
+    heirs = (w for w in live_wordnets().values() if w.pk not in switched)
+    release.pending = {
+        "left": wordnet.release_id,
+        "is_step_back": switch.is_step_back,
+        "heirs": {w.key: standings(w) for w in heirs if may_inherit_from(w, release)},
+    }
+    release.save(update_fields=["pending"])
+    if switch.left is None:
+        return None
+    is_earlier = switch.is_step_back or switch.is_older
+    return stage_handover(wordnet, release, switch.succession, is_step_back=is_earlier)
+
+
+def _publish(
+    user: User | None, prepared: Sequence[tuple[Switch, Handover | None]], context: JobContext
+) -> None:
+    with ExitStack() as locks:
+        # All of them: a reference's new release changes what the others inherit.
+        everyone = [locks.enter_context(locked(w)) for w in Wordnet.objects.order_by("pk")]
+        inherited = {w.pk: inherited_release(w) for w in everyone if w.release_id}
+        context.confirm()
+        for switch, handover in prepared:
+            wordnet = as_it_is_now(switch.arriving.wordnet)
+            _require_as_left(wordnet, switch)
+            if handover:
+                handover.complete(wordnet)
+                del inherited[wordnet.pk]
+            if switch.is_step_back:
+                _step_back(user, wordnet, switch.arriving)
+            else:
+                publish_release(user, wordnet, switch.arriving)
+        now = all_wordnets()
+        for pk, before in inherited.items():
+            if inherited_release(now[pk]) != before:
+                unsettle(now[pk])
+
+
+def _require_as_left(wordnet: Wordnet, switch: Switch) -> None:
+    is_lost = Release.objects.filter(pk=switch.arriving.pk, is_pruned=True).exists()
+    if is_lost or wordnet.release_id != (switch.left.pk if switch.left else None):
+        message = _("%(wordnet)s was imported anew meanwhile. Look at it, and try again.")
+        raise Conflict(message % {"wordnet": wordnet.key})
+
+
+def _step_back(user: User | None, wordnet: Wordnet, release: Release) -> None:
+    left = wordnet.releases.values_list("version", flat=True).get(pk=wordnet.current_release_id)
+    make_current(wordnet, release)
+    audit(user, "went back", wordnet.key, f"from version {left} to {release.version}")
+
+
+def finish_switches() -> None:
+    """Settle decisions and write the report, for each live release that still waits for that."""
+    live = Wordnet.objects.values("release")
+    for release in Release.objects.filter(pk__in=live, pending__isnull=False).order_by("pk"):
+        assert release.pending
+        left = Release.objects.filter(pk=release.pending["left"] or 0).first()
+        rows = finish_handover(release.wordnet, left) if left else []
+        for wordnet, before in _heirs(release):
+            settle(wordnet)
+            rows += changes_since(as_it_is_now(wordnet), before)
+        told, part = release, "decisions"
+        if left and release.pending["is_step_back"]:
+            told, part = left, "step_back"
+        with transaction.atomic():
+            if Release.objects.filter(pk=release.pk, pending__isnull=False).update(pending=None):
+                told.report[part] = rows
+                told.save(update_fields=["report"])
+
+
+def _heirs(release: Release) -> Iterator[tuple[Wordnet, dict[str, list[str]]]]:
+    """Those that inherit from it, each with its decisions as they stood before."""
+    before = release.pending["heirs"] if release.pending else {}
+    for key, wordnet in live_wordnets().items():
+        if inherited_release(wordnet) == release.pk:
+            yield wordnet, before.get(key, {})
+
+
+def clear_away(job: Job) -> None:
+    prune_releases(job, _forget)
+
+
+def _forget(release: Release) -> None:
+    delete_rows(Decision.objects.filter(release=release))
+    if release.number is None:  # The batches of a published one go with their runs.
+        delete_rows(Candidate.objects.filter(batch__release=release))

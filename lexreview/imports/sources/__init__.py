@@ -1,0 +1,1 @@
+"""Where lexicons come from: files, the catalogue and the starter set."""

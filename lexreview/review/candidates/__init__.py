@@ -1,0 +1,1 @@
+"""Batches of candidates, and ways to narrow and group them."""

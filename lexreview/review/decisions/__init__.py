@@ -1,0 +1,1 @@
+"""What follows from verdicts: decisions, the view, and the status of each candidate."""

@@ -1,0 +1,1 @@
+"""Who is asked what: cards, their keys, and answers to many at once."""

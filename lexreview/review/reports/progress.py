@@ -1,0 +1,88 @@
+"""How far review has come: for a wordnet, and for one person."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import timedelta
+from statistics import median
+
+from django.db.models import Count, Q
+from django.utils import timezone
+
+from lexreview.accounts.models import User
+from lexreview.review.candidates.filters import Filters, filter_batch
+from lexreview.review.choices import WITH_ADJUDICATOR, Origin, Outcome, Status
+from lexreview.review.decisions.locking import live_batch
+from lexreview.review.decisions.lookups import decisions_of
+from lexreview.review.models import Batch, Verdict
+from lexreview.wordnets.models import Wordnet
+
+_RECENT_VERDICTS = 200
+
+
+@dataclass(frozen=True)
+class QueueState:
+    wordnet: Wordnet
+    batch: Batch | None
+    by_origin: dict[Origin, int]
+    """The default queue's candidates."""
+    under_floor: int
+    accepted: int
+    rejected: int
+    with_adjudicator: int
+
+    @property
+    def size(self) -> int:
+        return sum(self.by_origin.values())
+
+    @property
+    def decided(self) -> int:
+        return self.accepted + self.rejected
+
+    @property
+    def share_done(self) -> float:
+        return self.decided / (self.decided + self.with_adjudicator + self.size or 1)
+
+    @property
+    def acceptance_rate(self) -> float | None:
+        return self.accepted / self.decided if self.decided else None
+
+
+def queue_state(wordnet: Wordnet) -> QueueState:
+    batch = live_batch(wordnet)
+    origins, still_open = {}, 0
+    if batch:
+        queue = filter_batch(wordnet, batch, Filters())
+        origins = dict(queue.order_by().values_list("origin").annotate(Count("pk")))
+        still_open = batch.candidates.filter(status=Status.OPEN).count()
+    decisions = decisions_of(wordnet)
+    outcomes = Counter(dict(decisions.values_list("outcome").annotate(Count("pk"))))
+    return QueueState(
+        wordnet,
+        batch,
+        by_origin={origin: origins[origin] for origin in Origin if origin in origins},
+        under_floor=still_open - sum(origins.values()),
+        accepted=outcomes[Outcome.ACCEPTED],
+        rejected=outcomes[Outcome.REJECTED],
+        with_adjudicator=sum(outcomes[outcome] for outcome in WITH_ADJUDICATOR),
+    )
+
+
+@dataclass(frozen=True)
+class Pace:
+    today: int
+    this_week: int
+    in_all: int
+    median_seconds: float | None
+
+
+def pace_of(user: User) -> Pace:
+    midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
+    own = Verdict.objects.standing().filter(user=user)
+    counts = own.aggregate(
+        today=Count("pk", filter=Q(created_at__gte=midnight)),
+        this_week=Count("pk", filter=Q(created_at__gte=midnight - timedelta(days=6))),
+        in_all=Count("pk"),
+    )
+    timed = own.exclude(seconds=None).order_by("-pk").values_list("seconds", flat=True)
+    seconds = [each for each in timed[:_RECENT_VERDICTS] if each is not None]
+    return Pace(**counts, median_seconds=median(seconds) if seconds else None)

@@ -1,0 +1,80 @@
+"""An action is what one key press, bulk verdict or sheet did: verdicts, a mark or skips."""
+
+import uuid
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from lexreview.accounts.models import User
+from lexreview.accounts.repeats import is_repeat, was_done
+from lexreview.db.prepared import prepared
+from lexreview.review.models import Action, Mark, Skip, Verdict, VerdictQuerySet
+from lexreview.wordnets.models import Wordnet
+
+
+def was_carried_out(user: User, action: uuid.UUID, content: object) -> bool:
+    """Raises Conflict if it was, with other content."""
+    if not is_saved(user, action):
+        return False
+    was_done(user, action, content)
+    return True
+
+
+def is_saved(user: User, action: uuid.UUID) -> bool:
+    """Whether it was ever carried out, even if it has been undone."""
+    return bool(_with_key(user, action))
+
+
+@prepared
+def _with_key(user: User, key: uuid.UUID) -> QuerySet[Action]:
+    return Action.objects.filter(user=user, key=key)
+
+
+def note_action(
+    user: User, wordnet: Wordnet, action: uuid.UUID, content: object, card: str = ""
+) -> None:
+    """In the transaction that carries it out."""
+    is_repeat(user, action, content)
+    Action.objects.create(user=user, wordnet=wordnet, key=action, card=card)
+
+
+def last_action(user: User, wordnet: Wordnet) -> Action | None:
+    """The person's latest in the wordnet of which something still stands."""
+    return next(iter(_last_standing(user, wordnet, timezone.now())), None)
+
+
+@prepared
+def _last_standing(user: User, wordnet: Wordnet, now: datetime) -> QuerySet[Action]:
+    own = {"action": OuterRef("key"), "user": OuterRef("user")}
+    stands = (
+        Exists(Verdict.objects.standing().filter(**own))
+        | Exists(Mark.objects.filter(**own, withdrawn_at=None))
+        | Exists(Skip.objects.filter(**own, expires_at__gt=now))
+    )
+    return Action.objects.filter(stands, user=user, wordnet=wordnet).order_by("-pk")[:1]
+
+
+def verdicts_of_action(user: User, action: uuid.UUID) -> VerdictQuerySet:
+    return Verdict.objects.given().filter(action=action, user=user).order_by("pk")
+
+
+@dataclass(frozen=True)
+class Remains:
+    """What still stands of an action."""
+
+    part: Verdict | Mark | Skip
+    """The one that tells best what was done."""
+    others: int = 0
+    """Further verdicts."""
+
+
+def remains_of(user: User, wordnet: Wordnet, action: uuid.UUID) -> Remains | None:
+    standing = verdicts_of_action(user, action).standing()
+    if verdict := standing.last():
+        return Remains(verdict, standing.count() - 1)
+    own = {"user": user, "action": action}
+    mark = wordnet.marks.filter(**own, withdrawn_at=None).first()
+    part = mark or wordnet.skips.filter(**own).first()
+    return Remains(part) if part else None

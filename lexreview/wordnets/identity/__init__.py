@@ -1,0 +1,1 @@
+"""Which synset of one release is which of another."""

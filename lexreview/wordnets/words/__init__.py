@@ -1,0 +1,1 @@
+"""Lemmas and names: folding, choosing and searching them."""

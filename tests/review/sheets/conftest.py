@@ -1,0 +1,1 @@
+from tests.file_fixtures import corpora, own_folders, wordnet  # noqa: F401
