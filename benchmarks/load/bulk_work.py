@@ -16,7 +16,7 @@ def _send(admin: httpx.Client, page: str, address: str, **fields: str) -> None:
     """The page's first form whose address holds `address`."""
     forms = html.fromstring(admin.get(page).raise_for_status().text).forms
     form = next(form for form in forms if address in (form.action or ""))
-    reply = admin.post(form.action, data=dict(form.form_values()) | fields)
+    reply = admin.post(str(form.action), data=dict(form.form_values()) | fields)
     if not reply.is_redirect:
         raise SystemExit(f"{form.action} answered {reply.status_code}: {reply.text}")
 

@@ -115,8 +115,9 @@ def _synset_url(wordnet: str, synset: str) -> str:
 
 
 @register.filter
-def lemma(name: Name) -> SafeString:
-    return data(name.lemma, name.wordnet.language)
+def lemma(name: Name | None) -> SafeString:
+    """Nothing for the target of a change that has none."""
+    return data(name.lemma, name.wordnet.language) if name else SafeString()
 
 
 @register.filter
@@ -128,8 +129,10 @@ def worded(name: Name) -> SafeString:
 
 
 @register.filter
-def named(name: Name) -> SafeString:
+def named(name: Name | None) -> SafeString:
     """As `worded`, linked to the synset's page if it still has one."""
+    if not name:
+        return SafeString()
     if name.is_former:
         return format_html(
             '{} <small class="muted">{}</small>', lemma(name), gettext("(as it was)")

@@ -74,7 +74,7 @@ def affected_by(batch: Batch, changes: Collection[Change], views: Sequence[View]
     if len(changes) > MOST_CHANGES:
         return _queued(_rows(batch))
     reach = Reach()
-    for kind in set(map(type, changes)):
+    for kind in {type(change) for change in changes}:
         kind.widen(reach, [change for change in changes if type(change) is kind], views)
     within, contested = reach.within, reach.contested
     is_small = len(within) - len(reach.hubs) <= MOST_SOURCES

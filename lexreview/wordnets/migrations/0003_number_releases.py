@@ -5,7 +5,8 @@ from django.db import migrations
 def number_releases(apps: Apps, _editor: object) -> None:
     """By id: a release was published only over the one that was live before it was written."""
     releases = apps.get_model("wordnets", "Release").objects
-    counts, latest = {}, {}
+    counts: dict[str, int] = {}
+    latest: dict[str, int] = {}
     for pk, key, published_at in releases.order_by("pk").values_list(
         "pk", "wordnet__key", "published_at"
     ):
