@@ -19,7 +19,7 @@ from ntnmodel.papers import triples
 from ntnmodel.papers.margin import MarginNTN
 from ntnmodel.papers.wordvectors import WordVectors, resized
 from ntnmodel.records import Synset
-from ntnmodel.relations import INVERSE, Edge, canonical
+from ntnmodel.relations.types import INVERSE, Edge, canonical
 from ntnmodel.settings import Settings, with_preset
 
 FOLDS = 10

@@ -14,10 +14,10 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.holdout_files import Key, holdout_wordnets
-from ntnmodel.lexicon import Lexicon
+from ntnmodel.concepts.lexicon import Lexicon
 from ntnmodel.pipeline import train_and_propose
 from ntnmodel.records import Decision, Proposal, Wordnet
-from ntnmodel.relations import PARENT_TYPES
+from ntnmodel.relations.types import PARENT_TYPES
 from ntnmodel.settings import Settings
 
 ROUNDS, CARDS = 5, 200

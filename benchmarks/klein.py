@@ -16,7 +16,7 @@ from ntnmodel.papers import triples
 from ntnmodel.papers.margin import MarginNTN
 from ntnmodel.papers.translation import MAPPINGS, Translation, fit_translation, pairs_of_linked
 from ntnmodel.papers.wordvectors import WordVectors, resized
-from ntnmodel.relations import Edge
+from ntnmodel.relations.types import Edge
 from ntnmodel.settings import Settings, with_preset
 
 LANGUAGES = "en", "de", "it"

@@ -15,8 +15,9 @@ from pykeen.triples import CoreTriplesFactory
 from torch import Tensor
 
 from benchmarks.shared_files import shared_file
-from ntnmodel.ntn import NTN
-from ntnmodel.training import EntityTable, Trainer, by_relation, corrupted, margin_loss
+from ntnmodel.arrays.batches import by_relation
+from ntnmodel.network.ntn import NTN
+from ntnmodel.network.training import EntityTable, Trainer, corrupted, margin_loss
 
 DIMENSION, SLICES, NEGATIVES = 100, 4, 10
 BATCH, SCORING_BATCH, QUERIES, REPEATS = 1024, 128, 1024, 3

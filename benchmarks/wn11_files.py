@@ -11,7 +11,7 @@ from benchmarks.shared_files import shared_file
 from lexreview.formats.reading.nltk_corpora import read_starter
 from lexreview.formats.records import Lexicon, SynsetRecord
 from ntnmodel.classification import Labelled
-from ntnmodel.relations import Edge
+from ntnmodel.relations.types import Edge
 
 TYPES = {
     "_type_of": "hypernym",

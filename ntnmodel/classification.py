@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ntnmodel.relations import Edge
+from ntnmodel.relations.types import Edge
 
 
 class Labelled(NamedTuple):

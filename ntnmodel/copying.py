@@ -1,13 +1,13 @@
-"""The candidates that a join over the ILI finds. No torch here, so they can be published first."""
+"""Candidates that other wordnets give by the ILI. No torch here, so they can be published first."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from ntnmodel.lexicon import Lexicon
+from ntnmodel.concepts.lexicon import Lexicon
 from ntnmodel.records import Evidence, Proposal, Wordnet
-from ntnmodel.relations import PARENT_TYPES, Edge
-from ntnmodel.rules import Graph, Links
+from ntnmodel.relations.rules import Graph, Links, is_redundant
+from ntnmodel.relations.types import PARENT_TYPES, Edge
 
 
 def copy_and_bridge(wordnets: Sequence[Wordnet]) -> list[Proposal]:
@@ -17,11 +17,11 @@ def copy_and_bridge(wordnets: Sequence[Wordnet]) -> list[Proposal]:
         proposal
         for lexicon in lexicons
         if not lexicon.wordnet.is_reference
-        for proposal in open_ones(lexicon, join(lexicon, lexicons))
+        for proposal in proposable(lexicon, given_by_others(lexicon, lexicons))
     ]
 
 
-def join(lexicon: Lexicon, lexicons: Sequence[Lexicon]) -> list[Proposal]:
+def given_by_others(lexicon: Lexicon, lexicons: Sequence[Lexicon]) -> list[Proposal]:
     """All that the other wordnets give this one, whether or not it may be proposed."""
     others = [other for other in lexicons if other is not lexicon]
     reference = next((each for each in others if each.id == lexicon.wordnet.reference), None)
@@ -31,22 +31,16 @@ def join(lexicon: Lexicon, lexicons: Sequence[Lexicon]) -> list[Proposal]:
     return [*_copies(lexicon, others), *_bridges(lexicon, reference), *chain(*accepted)]
 
 
-def open_ones(lexicon: Lexicon, joined: Sequence[Proposal]) -> list[Proposal]:
+def proposable(lexicon: Lexicon, found: Sequence[Proposal]) -> list[Proposal]:
     """Those that may be proposed, most useful first, and each pair in one direction."""
-    allowed = [proposal for proposal in joined if lexicon.allows(proposal.edge)]
+    allowed = [proposal for proposal in found if lexicon.allows(proposal.edge)]
     graph = Graph([*lexicon.known, *(proposal.edge for proposal in allowed)])
-    allowed = [each for each in allowed if each.origin != "bridged" or _is_nearest(each, graph)]
     best: dict[tuple[str, frozenset[str]], Proposal] = {}
     for proposal in sorted(allowed, key=lambda each: _usefulness(each, lexicon)):
-        best.setdefault(pair_of(proposal.edge), proposal)
+        # Two paths up the reference may end one above the other, and the lower implies the higher.
+        if not (proposal.origin == "bridged" and is_redundant(graph, proposal.edge)):
+            best.setdefault(pair_of(proposal.edge), proposal)
     return list(best.values())
-
-
-def _is_nearest(bridge: Proposal, graph: Graph) -> bool:
-    """Two paths up the reference may end one above the other, and the lower implies the higher."""
-    source, _, target = bridge.edge
-    others = (parent for parent in graph.parents(source) if parent != target)
-    return not any(target in graph.ancestors(parent) for parent in others)
 
 
 def pair_of(edge: Edge) -> tuple[str, frozenset[str]]:

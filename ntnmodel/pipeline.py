@@ -8,30 +8,31 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from ntnmodel import matrices, storage, vectors
-from ntnmodel.corpus import Corpus
-from ntnmodel.crosslingual import CrossLingualNTN
-from ntnmodel.evaluation import Evaluation, Record
-from ntnmodel.feedback import Judge, Lessons
-from ntnmodel.fitting import fit_model
-from ntnmodel.joins import Joins, link_chances
-from ntnmodel.matrices import Sparse
-from ntnmodel.mentions import Mentions
-from ntnmodel.model import Model
+from ntnmodel.arrays import matrices
+from ntnmodel.arrays.tensorfiles import Arrays, UnreadableError
+from ntnmodel.concepts.graph import ConceptGraph
+from ntnmodel.concepts.index import ConceptIndex
+from ntnmodel.network.crosslingual import CrossLingualNTN
 from ntnmodel.papers.scorer import PaperNTN
 from ntnmodel.papers.shared_space import SharedSpace
 from ntnmodel.papers.triples import MERGED
-from ntnmodel.pools import Scout
-from ntnmodel.proposing import Proposer
-from ntnmodel.records import ModelError, Outcome, Progress, Proposal, Wordnet
+from ntnmodel.proposers import turned
+from ntnmodel.proposers.copied import CopyScorer, link_chances
+from ntnmodel.proposers.predicted import Predictor
+from ntnmodel.ranking.feedback import Feedback
+from ntnmodel.ranking.finder import PoolFinder
+from ntnmodel.ranking.model import Model
+from ntnmodel.ranking.signals import Neighbourhoods
+from ntnmodel.ranking.twins import TwinFinder, unlinked_rows
+from ntnmodel.records import ModelError, Outcome, Progress, Proposal, Report, Wordnet, part_of
+from ntnmodel.run import storage
+from ntnmodel.run.evaluation import HeldOutRecord, compare, evaluate
+from ntnmodel.run.fitting import fit_model
+from ntnmodel.run.storage import SavedModel
 from ntnmodel.settings import ENCODING, INDEXING, PROPOSING, READING, TRAINING, Settings
-from ntnmodel.signals import Surroundings
-from ntnmodel.space import Space
-from ntnmodel.stages import Report, part_of
-from ntnmodel.storage import Saved, TableCache
-from ntnmodel.tensorfiles import Arrays, UnreadableError
-from ntnmodel.twins import TwinFinder, unlinked_rows
-from ntnmodel.view import View
+from ntnmodel.text import vectors
+from ntnmodel.text.corpus import Corpus
+from ntnmodel.text.mentions import Mentions
 
 _VERDICT_PACE = 0.02
 """The optimisers start afresh here, and longer steps would shake what the ranker relies on."""
@@ -58,7 +59,7 @@ def train_and_propose(
     folder.mkdir(parents=True, exist_ok=True)
     with torch.random.fork_rng():
         only = MERGED if settings.relations == "merged" else None
-        run = _Run(Space(wordnets, only), settings, cache, progress)
+        run = _Run(ConceptIndex(wordnets, only), settings, cache, progress)
         earlier = run.earlier_record(previous)
         saved, corpus, links = run.learn_from_files(previous)
         # Reading the model back makes this run score exactly as later ones that start from it.
@@ -71,51 +72,50 @@ def train_and_propose(
 
 
 class _Run:
-    def __init__(self, space: Space, settings: Settings, cache: Path, progress: Progress) -> None:
-        self.space, self.settings, self.cache, self.progress = space, settings, cache, progress
-        self.fingerprint = space.fingerprint()
-        self.held_out = View.for_evaluation(space)
+    def __init__(
+        self, index: ConceptIndex, settings: Settings, cache: Path, progress: Progress
+    ) -> None:
+        self.index, self.settings, self.cache, self.progress = index, settings, cache, progress
+        self.fingerprint = storage.fingerprint_of(index)
+        self.held_out = ConceptGraph.for_evaluation(index)
         self.notes: list[str] = []
 
-    def earlier_record(self, previous: Path | None) -> Record | None:
+    def earlier_record(self, previous: Path | None) -> HeldOutRecord:
         try:
-            return storage.read_record(previous) if previous else None
+            return storage.read_record(previous) if previous else HeldOutRecord()
         except UnreadableError as error:
             self.notes.append(f"This run is not compared with the current model: {error}.")
-            return None
+            return HeldOutRecord()
 
-    def _warm_start(self, previous: Path | None) -> Saved | None:
+    def _warm_start(self, previous: Path | None) -> SavedModel | None:
         if not (previous and self.settings.warm_start):
             return None
         try:
-            saved = Saved.read(previous)
+            saved = SavedModel.read(previous)
             reason = saved.mismatch(self.fingerprint, self.settings)
         except UnreadableError as error:
             reason = str(error)
-        self.notes.append(
-            f"Started from scratch, because {reason}."
-            if reason
-            else "Started from the current model."
-        )
+        origin = f"scratch, because {reason}" if reason else "the current model"
+        self.notes.append(f"Started from {origin}.")
         return None if reason else saved
 
-    def learn_from_files(self, previous: Path | None) -> tuple[Saved, Corpus, np.ndarray]:
+    def learn_from_files(self, previous: Path | None) -> tuple[SavedModel, Corpus, np.ndarray]:
         """The model that knows no decision. Being kept apart, it lets a verdict be undone."""
-        space, settings = self.space, self.settings
+        index, settings = self.index, self.settings
         saved = self._warm_start(previous)
-        encodings = vectors.encode(space, settings, self.cache, partial(self.progress, ENCODING))
+        encodings = vectors.encode(index, settings, self.cache, partial(self.progress, ENCODING))
         self.progress(INDEXING, 0)
         torch.manual_seed(settings.seed)
-        maps = saved.part("maps") if saved else vectors.fit_maps(space, encodings)
-        links = link_chances(View.whole(space), matrices.unit(encodings.lemmas @ maps["whitening"]))
-        text = vectors.Vectors(space, encodings, maps)
+        maps = saved.part("maps") if saved else vectors.fit_maps(index, encodings)
+        links = link_chances(ConceptGraph.whole(index), encodings.lemmas @ maps["whitening"])
+        text = vectors.Vectors(index, encodings, maps)
         del encodings
-        view = View.for_ranker(space)
-        corpus = self._corpus(text, maps, view, part_of(partial(self.progress, INDEXING), 0.2, 1))
+        graph = ConceptGraph.for_ranker(index)
+        corpus = self._corpus(text, maps, graph)
         if not saved:
             model = self._untrained(corpus)
-            fit_model(model, corpus, view, self.held_out, settings, self.progress)
-            saved = Saved.of(model, maps, self.fingerprint, settings)
+            fit_model(model, corpus, graph, self.held_out, settings, self.progress)
+            saved = SavedModel.of(model, maps, self.fingerprint, settings)
         return saved, corpus, links
 
     def _untrained(self, corpus: Corpus) -> Model:
@@ -125,71 +125,61 @@ class _Run:
         if settings.entities == "text":
             return Model(CrossLingualNTN(corpus, settings))
         # The bar stays at its start, but each report lets a cancelled run stop.
-        start = SharedSpace(self.space, settings, self.cache, lambda _: self.progress(TRAINING, 0))
-        return Model(PaperNTN(self.space, settings, start.vectors), notes=start.notes)
+        start = SharedSpace(self.index, settings, self.cache, lambda _: self.progress(TRAINING, 0))
+        return Model(PaperNTN(self.index, settings, start.vectors), notes=start.notes)
 
-    def _corpus(self, text: vectors.Vectors, maps: Arrays, view: View, report: Report) -> Corpus:
-        cached = TableCache(self.cache, self.fingerprint, maps)
-        if tables := cached.read():
-            return Corpus(self.space, text, tables)
-        report(0)
-        corpus = Corpus(self.space, text, Mentions(self.space).tables(view))
-        for done, name in ((0.5, "meaning"), (0.8, "words")):
-            report(done)
+    def _corpus(self, text: vectors.Vectors, maps: Arrays, graph: ConceptGraph) -> Corpus:
+        key = storage.tables_key(self.fingerprint, maps)
+        if tables := storage.read_tables(self.cache, key):
+            return Corpus(self.index, text, tables)
+        self.progress(INDEXING, 0.2)
+        corpus = Corpus(self.index, text, Mentions(self.index).tables(graph))
+        for done, name in ((0.6, "meaning"), (0.84, "words")):
+            self.progress(INDEXING, done)
             corpus.neighbours(name)
-        cached.write(corpus.tables)
+        storage.write_tables(self.cache, key, corpus.tables)
         return corpus
 
     def learn_from_decisions(
-        self, model: Model, corpus: Corpus, links: np.ndarray, earlier: Record | None
-    ) -> tuple[Outcome, Record]:
-        space, report = self.space, partial(self.progress, PROPOSING)
+        self, model: Model, corpus: Corpus, links: np.ndarray, earlier: HeldOutRecord
+    ) -> tuple[Outcome, HeldOutRecord]:
+        held_out, use_signals = self.held_out, self.settings.use_evidence
+        report = partial(self.progress, PROPOSING)
         report(0)
         torch.manual_seed(self.settings.seed)
-        twins = TwinFinder(corpus, self.held_out).find(model.twins, unlinked_rows(self.held_out))
-        scout = self._scout(model, corpus, self.held_out, twins)
+        twins = TwinFinder(corpus, held_out).find(model.twins, unlinked_rows(held_out))
+        finder = PoolFinder(Neighbourhoods(corpus, held_out, twins), model.ntn, use_signals)
         report(0.15)
-        lessons = Lessons(space)
-        judge = _refit(model, scout, lessons)
-        if judge.count:
-            self.notes.append(
-                f"The ranker was refitted on the {judge.count:,} decisions that concern it."
-            )
+        feedback = Feedback(model, finder)
+        if used := feedback.count:
+            self.notes.append(f"The ranker was refitted on the {used:,} decisions that concern it.")
         if model.ntn:
-            true, false = lessons.triples(self.held_out)
-            model.ntn.adjust(self.held_out, true, false, _VERDICT_PACE, part_of(report, 0.2, 0.3))
-        whole = View.whole(space, lessons.accepted)
-        joins = Joins(whole, links)
+            true, false = feedback.lessons.triples(held_out)
+            model.ntn.adjust(held_out, true, false, _VERDICT_PACE, part_of(report, 0.2, 0.3))
+        whole = ConceptGraph.whole(self.index, feedback.lessons.accepted)
+        copies = CopyScorer(whole, links)
         report(0.35)
-        results = Evaluation(model, judge, scout, joins).results()
+        record = HeldOutRecord(dict(evaluate(feedback, finder, copies)))
         # The held-out links are back, and their loose nodes must not pass for twins.
         twins = matrices.keep(twins, whole.members[matrices.row_numbers(twins)] > 0)
-        scout = self._scout(model, corpus, whole, twins)
-        proposals = self._propose(model, judge, scout, joins, part_of(report, 0.5, 1))
+        finder = PoolFinder(Neighbourhoods(corpus, whole, twins), model.ntn, use_signals)
+        gc.collect()  # The last finder's matrices are large, and its caches hold it in a cycle.
+        proposals, count = [], len(self.index.reviewed)
+        for at, wordnet in enumerate(self.index.reviewed):
+            own_part = part_of(part_of(report, 0.5, 1), at / count, (at + 1) / count)
+            predictor = Predictor(feedback, finder, self.settings, wordnet)
+            found = self._propose(wordnet, copies, predictor, own_part)
+            record.note_offered(self.index, wordnet, found)
+            proposals += found
         report(1)
-        rows, regression = results.rows(earlier), results.regression(earlier)
-        outcome = Outcome(proposals, rows, model.losses, self.notes + model.notes, regression)
-        return outcome, results.record(space, proposals)
-
-    def _scout(self, model: Model, corpus: Corpus, view: View, twins: Sparse) -> Scout:
-        return Scout(Surroundings(corpus, view, twins), model.ntn, self.settings.use_evidence)
+        rows, regression = compare(record.cases, earlier)
+        return Outcome(proposals, rows, model.losses, self.notes + model.notes, regression), record
 
     def _propose(
-        self, model: Model, judge: Judge, scout: Scout, joins: Joins, report: Report
+        self, wordnet: int, copies: CopyScorer, predictor: Predictor, report: Report
     ) -> list[Proposal]:
-        gc.collect()  # The last scout's matrices are large, and its caches hold it in a cycle.
-        proposals, count = [], len(self.space.reviewed)
-        for at, wordnet in enumerate(self.space.reviewed):
-            proposer = Proposer(model, judge, scout, self.settings, wordnet)
-            proposals += proposer.propose(joins, part_of(report, at / count, (at + 1) / count))
-        return proposals
-
-
-def _refit(model: Model, scout: Scout, lessons: Lessons) -> Judge:
-    decided = [
-        model.score(scout, pools)
-        for wordnet in scout.space.reviewed
-        for family in model.families(scout.space.families)
-        for pools in scout.pools(wordnet, family, lessons.sources(wordnet, family, held_out=False))
-    ]
-    return Judge(lessons, scout.view, decided)
+        """Best first. Each kind of candidate sees the kinds before it, and gives way to them."""
+        found = copies.propose(wordnet, self.settings.floor)
+        found = [*found, *turned.propose(self.index.lexicons[wordnet], found)]
+        found = [*found, *predictor.propose(found, report)]
+        return sorted(found, key=lambda each: -(each.confidence or 0))

@@ -4,12 +4,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypedDict
 
-from ntnmodel.relations import Edge
+from ntnmodel.relations.types import Edge
 
 Origin = Literal["copied", "bridged", "model"]
 
 Progress = Callable[[str, float], None]
 """Called often with a stage's name and the share of that stage done. It may raise to cancel."""
+Report = Callable[[float], None]
+"""Called with the share of some work that is done."""
+
+
+def part_of(report: Report, start: float, end: float) -> Report:
+    return lambda done: report(start + done * (end - start))
+
+
+def silent(done: float) -> None:
+    """The report of work that nobody watches."""
 
 
 class ModelError(Exception):

@@ -178,16 +178,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "batita": _PAPER | {"slices": 3, "triples": "mono", "relations": "merged", "min_relations": 3},
 }
 """Each preset's departures from the defaults."""
-_LOCAL = (
-    "encoder",
-    "encoder_layers",
-    "seed",
-    "floor",
-    "rivals",
-    "warm_start",
-    "vectors",
-    "dictionaries",
-)
+_LOCAL = "encoder", "encoder_layers", "seed", "floor", "rivals", "warm_start", *FILE_OPTIONS
 """Those that belong to an installation and not to a method, so that no preset changes them."""
 
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ntnmodel import rules
-from ntnmodel.definitions import ENDS, ORDERS
-from ntnmodel.relations import INVERSE, PARENT_TYPES, TYPES, canonical, inverse
+from ntnmodel.relations import rules
+from ntnmodel.relations.definitions import ENDS, ORDERS
+from ntnmodel.relations.types import INVERSE, PARENT_TYPES, TYPES, canonical, inverse
 
 GRAPH = rules.Graph(
     [

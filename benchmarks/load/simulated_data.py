@@ -29,8 +29,8 @@ from lexreview.review.models import Action, Batch, Candidate, Decision, Verdict
 from lexreview.wordnets.access import find_wordnet, set_role
 from lexreview.wordnets.models import Relation, Role, SearchKey, Synset, Wordnet
 from lexreview.wordnets.synsets import synsets_of
-from ntnmodel import rules
-from ntnmodel.relations import Edge
+from ntnmodel.relations import rules
+from ntnmodel.relations.types import Edge
 
 DAYS = 80
 # Accepting one of this type settles no other candidate, so bulk rows need no recomputing.

@@ -19,7 +19,7 @@ from lexreview.review.models import Candidate
 from lexreview.review.queue.dealing import Card, next_card, skip_candidates
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.synsets import own_ids
-from ntnmodel.relations import TYPES
+from ntnmodel.relations.types import TYPES
 
 
 class CandidateSerializer(serializers.ModelSerializer):

@@ -26,7 +26,7 @@ from lexreview.review.verdicts.undoing import undo_verdict
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.synsets import own_ids
-from ntnmodel.relations import TYPES
+from ntnmodel.relations.types import TYPES
 
 ANSWERS = [Answer.ACCEPT.value, Answer.REJECT.value, Answer.UNSURE.value]
 

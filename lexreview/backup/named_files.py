@@ -75,7 +75,7 @@ def _fault(file: Named) -> str:
 
 
 def _is_whole_model(path: Path) -> bool:
-    from ntnmodel import tensorfiles  # It imports numpy, which other commands are spared.
+    from ntnmodel.arrays import tensorfiles  # It imports numpy, which other commands are spared.
 
     try:
         tensorfiles.read(path)

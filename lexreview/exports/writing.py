@@ -21,7 +21,7 @@ from lexreview.wordnets import originals
 from lexreview.wordnets.graphs import file_relations
 from lexreview.wordnets.models import Release
 from ntnmodel.records import Progress
-from ntnmodel.relations import canonical
+from ntnmodel.relations.types import canonical
 
 READING, WRITING, CHECKING = "Reading the wordnet", "Writing the file", "Checking the file"
 _LOOSE_ENDS = ("dangling_target", "dangling_sense", "unknown_relation", "repeated_id")

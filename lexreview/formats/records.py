@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ntnmodel.relations import Edge
+from ntnmodel.relations.types import Edge
 
 FINDINGS_KEPT = 1000
 """Of each code; the rest are only counted."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext, gettext_noop
 
 from lexreview.wordnets.words.relation_names import COMMON_TYPES, relation_label
-from ntnmodel.relations import TYPES, canonical
+from ntnmodel.relations.types import TYPES, canonical
 
 
 @dataclass(frozen=True)

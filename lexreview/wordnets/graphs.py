@@ -7,8 +7,8 @@ from typing import cast
 from lexreview.wordnets.cache import Kept
 from lexreview.wordnets.models import Relation, Synset, Wordnet
 from lexreview.wordnets.packing import Packed
-from ntnmodel.relations import Edge, canonical
-from ntnmodel.rules import Graph, Links
+from ntnmodel.relations.rules import Graph, Links
+from ntnmodel.relations.types import Edge, canonical
 
 
 class PackedGraph(Graph):

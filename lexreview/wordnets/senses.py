@@ -11,7 +11,7 @@ from lexreview.formats.records import SenseLink
 from lexreview.formats.vocabulary.sense_links import inverse_link
 from lexreview.wordnets.content import Sense, SenseRelation
 from lexreview.wordnets.models import Wordnet
-from ntnmodel.relations import Edge, canonical
+from ntnmodel.relations.types import Edge, canonical
 
 
 class SeenRelation(NamedTuple):

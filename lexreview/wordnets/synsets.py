@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from lexreview.db.prepared import prepared
 from lexreview.formats.records import princeton_key
 from lexreview.wordnets.models import Relation, Synset, Wordnet
-from ntnmodel.relations import Edge
+from ntnmodel.relations.types import Edge
 
 
 def synsets_of(wordnet: Wordnet) -> QuerySet[Synset]:

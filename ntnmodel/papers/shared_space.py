@@ -6,22 +6,22 @@ from pathlib import Path
 
 import numpy as np
 
+from ntnmodel.concepts.index import ConceptIndex, linked_pairs
 from ntnmodel.papers.translation import Pair, fit_translation, pairs_of_linked, read_dictionary
 from ntnmodel.papers.wordvectors import WordVectors, resized
-from ntnmodel.records import ModelError
+from ntnmodel.records import ModelError, Report
 from ntnmodel.settings import Settings, files_by_language
-from ntnmodel.space import Space
-from ntnmodel.stages import Report
-from ntnmodel.vectors import linked_pairs
 
 
 class SharedSpace:
     """Every language is mapped into that of the reference, unless each wordnet trains alone."""
 
-    def __init__(self, space: Space, settings: Settings, cache: Path, report: Report) -> None:
-        self.space, self.settings, self.cache, self.report = space, settings, cache, report
+    def __init__(
+        self, index: ConceptIndex, settings: Settings, cache: Path, report: Report
+    ) -> None:
+        self.index, self.settings, self.cache, self.report = index, settings, cache, report
         self.notes: list[str] = []
-        self.vectors = np.zeros((len(space.synsets), settings.dimension), np.float32)
+        self.vectors = np.zeros((len(index.synsets), settings.dimension), np.float32)
         if settings.entities == "random":
             return
         if settings.triples == "mono":
@@ -30,30 +30,30 @@ class SharedSpace:
             self._map_together()
 
     def _keep_apart(self) -> None:
-        for language in np.unique(self.space.language[self.space.is_reviewed]):
+        for language in np.unique(self.index.language[self.index.is_reviewed]):
             vectors = self._words(language).of_entities(self._lemmas(language))
-            self.vectors[self.space.language == language] = resized(
+            self.vectors[self.index.language == language] = resized(
                 vectors, self.settings.dimension
             )
 
     def _map_together(self) -> None:
-        home = self.space.language[0]
+        home = self.index.language[0]
         target = self._words(home)
         together = np.empty((len(self.vectors), target.table.shape[1]), np.float32)
-        for language in range(len(self.space.languages)):
+        for language in range(len(self.index.languages)):
             words = target if language == home else self._words(language)
             vectors = words.of_entities(self._lemmas(language))
             if language != home:
                 vectors = vectors @ self._translation(language, words, target)
-            together[self.space.language == language] = vectors
+            together[self.index.language == language] = vectors
         self.vectors = resized(together, self.settings.dimension)
 
     def _lemmas(self, language: int) -> list[Sequence[str]]:
-        rows = np.flatnonzero(self.space.language == language)
-        return [self.space.synsets[row].lemmas for row in rows.tolist()]
+        rows = np.flatnonzero(self.index.language == language)
+        return [self.index.synsets[row].lemmas for row in rows.tolist()]
 
     def _words(self, language: int) -> WordVectors:
-        name, synsets = self.space.languages[language], self._lemmas(language)
+        name, synsets = self.index.languages[language], self._lemmas(language)
         lemmas = [lemma for synset in synsets for lemma in synset] + self._listed(language)
         self.report(0)
         if path := files_by_language(self.settings.vectors).get(name.lower()):
@@ -69,7 +69,7 @@ class SharedSpace:
 
     def _listed(self, language: int) -> list[str]:
         """The dictionaries' words in this language, which the wordnets may lack."""
-        if language == self.space.language[0]:
+        if language == self.index.language[0]:
             return [word for pairs in self._dictionaries.values() for _, word in pairs]
         return [word for word, _ in self._dictionaries.get(language, ())]
 
@@ -78,7 +78,7 @@ class SharedSpace:
         files = files_by_language(self.settings.dictionaries)
         return {
             language: self._own_word_first(read_dictionary(files[name.lower()]), language)
-            for language, name in enumerate(self.space.languages)
+            for language, name in enumerate(self.index.languages)
             if name.lower() in files
         }
 
@@ -86,7 +86,7 @@ class SharedSpace:
         """Dictionaries are published in both directions. The wordnets' lemmas tell which."""
         own, home = (
             {lemma for lemmas in self._lemmas(each) for lemma in lemmas}
-            for each in (language, self.space.language[0])
+            for each in (language, self.index.language[0])
         )
 
         def known(listed: list[Pair]) -> int:
@@ -95,16 +95,16 @@ class SharedSpace:
         return max(pairs, [(second, first) for first, second in pairs], key=known)
 
     def _linked_words(self, language: int) -> list[Pair]:
-        space = self.space
-        rows, partners = linked_pairs(space, space.alone)
-        own = (space.language[rows] == language) & (space.language[partners] == space.language[0])
+        index = self.index
+        rows, partners = linked_pairs(index.alone)
+        own = (index.language[rows] == language) & (index.language[partners] == index.language[0])
         return pairs_of_linked(
-            (space.synsets[row].lemmas, space.synsets[partner].lemmas)
+            (index.synsets[row].lemmas, index.synsets[partner].lemmas)
             for row, partner in zip(rows[own].tolist(), partners[own].tolist(), strict=True)
         )
 
     def _translation(self, language: int, source: WordVectors, target: WordVectors) -> np.ndarray:
-        name, home = (self.space.languages[at] for at in (language, self.space.language[0]))
+        name, home = (self.index.languages[at] for at in (language, self.index.language[0]))
         listed = self._dictionaries.get(language)
         pairs = self._linked_words(language) if listed is None else listed
         try:

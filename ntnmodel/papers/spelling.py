@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterable
 
-from ntnmodel.words import unvowelled
+from ntnmodel.text.words import unvowelled
 
 _MARKS = re.compile("[\u0617-\u061a\u064b-\u0652\u0640]")
 _DOUBLED = re.compile(r"([اوي])\1+")

@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ntnmodel import matrices
+from ntnmodel.arrays import matrices
 from ntnmodel.papers.spelling import words_of
 from ntnmodel.papers.wordvectors import WordVectors
 from ntnmodel.records import ModelError
 
 MAX_DICTIONARY_BYTES = 200 * 2**20
-_MIN_WORDS, _HELD_OUT_SHARE, _MAX_HELD_OUT = 10, 0.1, 1000
+_MIN_WORDS = 10
+_HELD_OUT_SHARE = 0.1
+_MAX_HELD_OUT = 1000
 
 Pair = tuple[str, str]
 """A word, and its translation in the target language."""
@@ -60,7 +62,7 @@ def fit_translation(
     asked, places = np.unique(rows[held], return_inverse=True)
     nearest, _ = matrices.nearest(source.table[asked] @ matrix, target.table, 5)
     right = matrices.from_pairs(places, partners[held], (len(asked), len(target.table)))
-    hits = matrices.lookup(right, np.arange(len(asked))[:, None], nearest) > 0
+    hits = matrices.pick(right, nearest) > 0
     return Translation(matrix, int((~held).sum()), hits[:, 0].mean(), hits.any(1).mean())
 
 

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from ntnmodel.relations import Edge, canonical
+from ntnmodel.relations.types import Edge, canonical
 
 ABSENT = -1
 MERGED = {"hypernym": "is a", "instance_hypernym": "instance", "similar": "similar"}

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ntnmodel import encoder, matrices, words
+from ntnmodel.arrays import matrices
 from ntnmodel.papers.spelling import listed_form, looked_up, phrase_of, spellings, words_of
 from ntnmodel.papers.vectorfiles import read_vectors
-from ntnmodel.records import ModelError
+from ntnmodel.records import ModelError, Report, silent
 from ntnmodel.settings import Settings
-from ntnmodel.stages import Report, silent
+from ntnmodel.text import encoder, words
 
 
 class Coverage(NamedTuple):

@@ -5,7 +5,6 @@ import pytest
 
 from ntnmodel.copying import copy_and_bridge
 from ntnmodel.records import Decision, Synset, Wordnet
-from ntnmodel.settings import Settings
 from tests.support import ROOT
 
 ENGLISH = [
@@ -111,20 +110,3 @@ def test_a_pair_on_which_two_wordnets_disagree_is_proposed_in_one_direction():
 def test_copying_and_settings_load_without_torch():
     code = "import sys, ntnmodel.copying, ntnmodel.settings; sys.exit('torch' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
-
-
-@pytest.mark.parametrize(
-    "options",
-    [
-        {"floor": 1.5},
-        {"floor": float("nan")},
-        {"seed": "1"},
-        {"epochs": True},
-        {"encoder": " "},
-        {"use_ntn": False, "use_evidence": False},
-    ],
-    ids=str,
-)
-def test_a_bad_setting_is_refused_by_name(options):
-    with pytest.raises(ValueError, match=next(iter(options))):
-        Settings(**options)

@@ -8,8 +8,8 @@ from statistics import fmean
 import pytest
 
 from ntnmodel.records import Decision
-from ntnmodel.relations import PARENT_TYPES
-from ntnmodel.rules import Graph, check
+from ntnmodel.relations.rules import Graph, check
+from ntnmodel.relations.types import PARENT_TYPES
 from ntnmodel.settings import STAGES, Settings
 from tests.ntnmodel.worlds import World, unlink
 

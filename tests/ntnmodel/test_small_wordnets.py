@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from ntnmodel.records import Decision, ModelError, Synset, Wordnet
-from ntnmodel.relations import PARENT_TYPES
-from ntnmodel.storage import MODEL_FILE, RECORD_FILE
+from ntnmodel.relations.types import PARENT_TYPES
+from ntnmodel.run.storage import MODEL_FILE, RECORD_FILE
 from tests.ntnmodel.worlds import World, unlink
 
 WORLD = World(48)

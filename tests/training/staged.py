@@ -4,8 +4,9 @@ from unittest import mock
 
 from lexreview.jobs import control, running
 from lexreview.training.runs import start_run
-from ntnmodel import metrics, tensorfiles
+from ntnmodel.arrays import tensorfiles
 from ntnmodel.records import Outcome, Proposal
+from ntnmodel.run import metrics
 from tests.factories import QUEUE
 
 CASES = [

@@ -12,7 +12,7 @@ from lexreview.training.schedules import tick_schedules
 from lexreview.training.wordfiles import converted, with_files_checked
 from ntnmodel.papers.vectorfiles import read_vectors
 from ntnmodel.settings import Settings, files_by_language, with_preset
-from tests.ntnmodel.test_word_vectors import write_aravec
+from tests.ntnmodel.papers.test_word_vectors import write_aravec
 from tests.training.staged import finish, finished_run
 from tests.training.test_schedules import last_tick, overdue
 

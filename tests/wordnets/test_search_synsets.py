@@ -6,7 +6,7 @@ from lexreview.formats.records import SynsetRecord
 from lexreview.wordnets.words.folding import spellings
 from lexreview.wordnets.words.relation_names import relation_label, relation_type
 from lexreview.wordnets.words.search import matching_ids, search_synsets
-from ntnmodel.relations import TYPES
+from ntnmodel.relations.types import TYPES
 from tests.factories import load
 
 

@@ -15,7 +15,7 @@ from lexreview.formats.encoding.decoding import decode, xml_encoding
 from lexreview.formats.encoding.markup import DC_1_0, ZERO, xml_name
 from lexreview.formats.encoding.xml_events import LITERAL
 from lexreview.formats.vocabulary import awn
-from ntnmodel.relations import TYPES, Edge, canonical
+from ntnmodel.relations.types import TYPES, Edge, canonical
 
 VALUE = r"""(?:"[^"]*+"|'[^']*+')"""
 PAIR = rf"\s++[^\s=>]++\s*+=\s*+{VALUE}"

@@ -10,7 +10,7 @@ from lexreview.formats.editing.document import ATTRIBUTE, Document, Edit, Elemen
 from lexreview.formats.editing.layout import Layout, add_attributes, set_attribute
 from lexreview.formats.editing.lmf_versions import at_least, declare_dc, least_version
 from lexreview.formats.encoding import markup
-from ntnmodel.relations import Edge
+from ntnmodel.relations.types import Edge
 
 _ORDER = {
     "Lexicon": ("LexicalEntry", "Synset", "SyntacticBehaviour"),

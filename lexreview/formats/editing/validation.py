@@ -13,9 +13,9 @@ from wn.validate import validate
 from lexreview.formats.editing.document import Document
 from lexreview.formats.reading.lmf_reader import read_lmf
 from lexreview.formats.records import Addition, FormatError
-from ntnmodel import rules
-from ntnmodel.definitions import loop_types
-from ntnmodel.relations import Edge, canonical
+from ntnmodel.relations import rules
+from ntnmodel.relations.definitions import loop_types
+from ntnmodel.relations.types import Edge, canonical
 
 _CONTENT_MODELS = {
     "lmf": re.compile("(Definition )*(ILIDefinition )?(SynsetRelation )*(Example )*"),

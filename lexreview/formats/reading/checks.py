@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from lexreview.formats.records import Lexicon, SynsetRecord
-from ntnmodel import rules
-from ntnmodel.definitions import ORDERS
-from ntnmodel.relations import INVERSE, TYPES, Edge, canonical
+from ntnmodel.relations import rules
+from ntnmodel.relations.definitions import ORDERS
+from ntnmodel.relations.types import INVERSE, TYPES, Edge, canonical
 
 Written = tuple[str, str, str, int | None]
 """A relation as the file has it, and its line."""

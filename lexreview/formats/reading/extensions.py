@@ -6,7 +6,7 @@ from lexreview.formats.encoding.markup import xml_name
 from lexreview.formats.reading import checks, gaps
 from lexreview.formats.records import FormatError, Lexicon, SynsetRecord, princeton_key
 from lexreview.formats.vocabulary.sense_links import canonical_link, settle_sense_relations
-from ntnmodel.relations import Edge, canonical
+from ntnmodel.relations.types import Edge, canonical
 
 
 def restore_ids(lexicon: Lexicon, view: Iterable[str]) -> None:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from lexreview.formats.records import Lexicon, SenseRecord, SynsetRecord
-from ntnmodel.relations import PARENT_TYPES, Edge
+from ntnmodel.relations.types import PARENT_TYPES, Edge
 
 _MARKS = ("GAP!", "PSEUDOGAP!")
 _PHRASE = re.compile(r"\s|[a-z]'\w")

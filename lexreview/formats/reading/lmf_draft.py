@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from lexreview.formats.reading import checks, gaps
 from lexreview.formats.records import Forms, Lexicon, SenseRecord, SynsetRecord, WrittenSenseLink
 from lexreview.formats.vocabulary.sense_links import settle_sense_relations
-from ntnmodel.relations import canonical
+from ntnmodel.relations.types import canonical
 
 
 @dataclass(slots=True)

@@ -17,7 +17,7 @@ from lexreview.formats.records import (
 )
 from lexreview.formats.vocabulary import licences
 from lexreview.formats.vocabulary.sense_links import SENSE_TYPES, canonical_link
-from ntnmodel.relations import TYPES, Edge, canonical
+from ntnmodel.relations.types import TYPES, Edge, canonical
 
 ID = "omw-en"
 DATA_FILES = ("data.adj", "data.adv", "data.verb", "data.noun")

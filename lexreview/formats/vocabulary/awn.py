@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 
 from lexreview.formats.vocabulary.language_codes import primary_language
-from ntnmodel.relations import TYPES
+from ntnmodel.relations.types import TYPES
 
 ARABIC_ID = "awn"
 

@@ -16,7 +16,7 @@ from lexreview.formats.records import (
 )
 from lexreview.formats.vocabulary.licences import licence_address
 from lexreview.formats.vocabulary.sense_links import inverse_link
-from ntnmodel.relations import Edge, inverse
+from ntnmodel.relations.types import Edge, inverse
 
 _PROLOGUE = (
     '<?xml version="1.0" encoding="UTF-8"?>',

@@ -9,7 +9,7 @@ from lexreview.wordnets.graphs import file_relations
 from lexreview.wordnets.identity.succession import Succession
 from lexreview.wordnets.models import Difference, Release, Synset
 from lexreview.wordnets.words.folding import fold
-from ntnmodel.relations import Edge, canonical
+from ntnmodel.relations.types import Edge, canonical
 
 Kind = Difference.Kind
 Words = dict[str, list[str]]

@@ -12,7 +12,7 @@ from lexreview.imports.planning.comparing import Comparison, Kind
 from lexreview.imports.planning.plans import Plan
 from lexreview.imports.planning.versions import is_older
 from lexreview.wordnets.models import Release, Wordnet
-from ntnmodel.relations import Edge
+from ntnmodel.relations.types import Edge
 
 EXAMPLES = 10
 # Fewer than this are an ordinary correction, however small the wordnet.

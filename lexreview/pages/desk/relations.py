@@ -12,7 +12,7 @@ from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.senses import sense_relations_of
 from lexreview.wordnets.synsets import subtypes_of
 from lexreview.wordnets.words.names import names_of
-from ntnmodel.relations import INVERSE, Edge
+from ntnmodel.relations.types import INVERSE, Edge
 
 
 def relation_sections(request: Request, wordnet: Wordnet, view: View, key: str) -> list[Section]:

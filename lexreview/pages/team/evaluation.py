@@ -12,7 +12,7 @@ from lexreview.pages.tags import count
 from lexreview.pages.team.charts import Bar, BarGroup, Series
 from lexreview.review.choices import Origin
 from lexreview.training.models import Run
-from ntnmodel.metrics import ALL
+from ntnmodel.run.metrics import ALL
 
 Row = dict[str, Any]
 Table = dict[tuple[str, ...], Row]

@@ -9,8 +9,8 @@ from lexreview.review.changes.view import Closeup, View
 from lexreview.review.choices import Status
 from lexreview.review.decisions import statuses
 from lexreview.review.models import Batch
-from ntnmodel.relations import PARENT_TYPES, Edge
-from ntnmodel.rules import Graph, chain_types
+from ntnmodel.relations.rules import Graph, chain_types
+from ntnmodel.relations.types import PARENT_TYPES, Edge
 
 
 @dataclass(frozen=True)

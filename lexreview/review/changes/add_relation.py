@@ -11,9 +11,9 @@ from lexreview.review.changes.change import PARENT, Change, Obstacle, Reach
 from lexreview.review.changes.faults import obstacle_of
 from lexreview.review.changes.view import Closeup, View
 from lexreview.review.choices import Reason
-from ntnmodel import rules
-from ntnmodel.definitions import loop_types
-from ntnmodel.relations import PARENT_TYPES, TYPES, Edge, canonical
+from ntnmodel.relations import rules
+from ntnmodel.relations.definitions import loop_types
+from ntnmodel.relations.types import PARENT_TYPES, TYPES, Edge, canonical
 
 
 class AddRelation(Change):

@@ -12,7 +12,7 @@ from lexreview.formats.records import Addition
 from lexreview.review.changes.view import Closeup, View
 from lexreview.review.choices import MarkKind
 from lexreview.wordnets.models import Synset, Wordnet
-from ntnmodel.relations import Edge
+from ntnmodel.relations.types import Edge
 
 MAIN_COLUMNS = ("source", "relation", "target")
 PARENT = "parent"

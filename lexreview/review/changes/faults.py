@@ -3,9 +3,9 @@
 from django.utils.translation import gettext_lazy as _
 
 from lexreview.review.changes.change import Obstacle
-from ntnmodel.definitions import ENDS, Ends
-from ntnmodel.relations import Edge
-from ntnmodel.rules import Fault, Violation
+from ntnmodel.relations.definitions import ENDS, Ends
+from ntnmodel.relations.rules import Fault, Violation
+from ntnmodel.relations.types import Edge
 
 FAULT_WORDS = {
     Fault.SELF_LOOP: _("A synset cannot be related to itself."),

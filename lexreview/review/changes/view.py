@@ -9,8 +9,8 @@ from lexreview.wordnets.graphs import BaseGraph
 from lexreview.wordnets.models import Synset, Wordnet
 from lexreview.wordnets.senses import stated_between_senses
 from lexreview.wordnets.synsets import fetch_synsets, parts_of_speech
-from ntnmodel.relations import Edge
-from ntnmodel.rules import Graph, Links
+from ntnmodel.relations.rules import Graph, Links
+from ntnmodel.relations.types import Edge
 
 Basis = Literal["file", "inherited", "accepted", "proposed"]
 

@@ -9,8 +9,8 @@ from lexreview.review.decisions.views import view_of
 from lexreview.wordnets.cache import Kept
 from lexreview.wordnets.graphs import graph_key, load_base_graph
 from lexreview.wordnets.models import Synset, Wordnet
-from ntnmodel import rules
-from ntnmodel.relations import PARENT_TYPES
+from ntnmodel.relations import rules
+from ntnmodel.relations.types import PARENT_TYPES
 
 Finding = tuple[str, ...]
 """The synsets involved, in the order in which they are linked."""

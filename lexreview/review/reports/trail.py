@@ -19,7 +19,7 @@ from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.words.folding import fold
 from lexreview.wordnets.words.relation_names import relation_label
 from lexreview.wordnets.words.search import matching_ids
-from ntnmodel.relations import TYPES
+from ntnmodel.relations.types import TYPES
 
 VERDICT = "verdict"
 NOBODY = "LexReview"

@@ -28,7 +28,7 @@ from lexreview.review.sheets.ids import HELD, LEMMA_SEPARATOR, release_tag
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Synset, Wordnet
 from lexreview.wordnets.synsets import synsets_of
-from ntnmodel.stages import Report, silent
+from ntnmodel.records import Report, silent
 
 P = TypeVar("P", bound=AboutChange)
 

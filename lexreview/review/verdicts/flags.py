@@ -15,7 +15,7 @@ from lexreview.review.verdicts.recording import require_reviewable
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Role, Wordnet
 from lexreview.wordnets.synsets import fetch_synsets
-from ntnmodel.relations import Edge, canonical
+from ntnmodel.relations.types import Edge, canonical
 
 
 def flag_synset(

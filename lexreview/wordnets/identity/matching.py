@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
 
 from lexreview.wordnets.identity.likeness import Sketch, ilis_differ, is_edit, share_gloss
-from ntnmodel.relations import SYMMETRIC, Edge
+from ntnmodel.relations.types import SYMMETRIC, Edge
 
 Pair = tuple[Sketch, Sketch]
 Clues = Callable[[Sketch], Iterable[Hashable]]

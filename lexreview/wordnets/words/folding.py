@@ -3,8 +3,10 @@
 import re
 import unicodedata
 
+from ntnmodel.text import arabic
+
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
-_VOWEL_MARKS = dict.fromkeys([*range(0x064B, 0x0653), 0x0670])
+_VOWEL_MARKS = str.maketrans("", "", arabic.VOWEL_MARKS)
 _SPELT_OUT = re.compile(r"\w( \w){2,}")
 """As dictionaries write a root: ك ت ب."""
 
@@ -35,7 +37,7 @@ class _Letters(dict[int, int | None]):
         return self[code]
 
 
-_LETTERS = _Letters(str.maketrans("ٱىةیک_-", "ايهيك  ", "ـ"))
+_LETTERS = _Letters(arabic.SAME_LETTERS | str.maketrans("_-", "  ", arabic.TATWEEL))
 
 
 def fold(text: str) -> str:

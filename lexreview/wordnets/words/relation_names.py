@@ -7,7 +7,7 @@ from django.utils import translation
 from django.utils.translation import pgettext_lazy
 
 from lexreview.wordnets.words.folding import fold
-from ntnmodel.relations import TYPES
+from ntnmodel.relations.types import TYPES
 
 _COMMON = {
     "hypernym": pgettext_lazy("relation", "kind of"),

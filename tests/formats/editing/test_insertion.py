@@ -11,8 +11,8 @@ from lexreview.formats.editing.document import Document
 from lexreview.formats.editing.insertion import insert
 from lexreview.formats.editing.validation import check_whole, select
 from lexreview.formats.records import Addition
-from ntnmodel.definitions import may_join
-from ntnmodel.relations import TYPES, canonical
+from ntnmodel.relations.definitions import may_join
+from ntnmodel.relations.types import TYPES, canonical
 from tests.formats.samples import AWN, LMF, dtd_errors, loaded_by_wn, read
 from tests.support import shared
 

@@ -8,7 +8,7 @@ from lexreview.formats.records import Lexicon, SynsetRecord
 from lexreview.review.changes.faults import FAULT_WORDS, Obstacle
 from ntnmodel import records
 from ntnmodel.copying import copy_and_bridge
-from ntnmodel.rules import Fault
+from ntnmodel.relations.rules import Fault
 from tests.factories import judge, load, outcome
 
 POS = dict.fromkeys(["Nile", "river", "stream", "water", "delta"], "n") | {"flow": "v", "wet": "s"}

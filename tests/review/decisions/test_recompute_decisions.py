@@ -11,7 +11,7 @@ from lexreview.review.models import Decision, Verdict
 from lexreview.review.verdicts.undoing import undo_verdict
 from lexreview.wordnets.access import find_wordnet
 from lexreview.wordnets.models import Wordnet
-from ntnmodel import rules
+from ntnmodel.relations import rules
 from tests.factories import (
     DOG,
     arabic_synsets,

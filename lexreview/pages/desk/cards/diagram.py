@@ -11,7 +11,7 @@ from lexreview.review.changes.view import View
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.words.names import Name, names_of
 from lexreview.wordnets.words.relation_names import relation_label
-from ntnmodel.relations import PARENT_TYPES, Edge
+from ntnmodel.relations.types import PARENT_TYPES, Edge
 
 BASES = {
     "file": gettext_lazy("in the file"),

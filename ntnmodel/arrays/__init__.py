@@ -1,0 +1,1 @@
+"""Arrays in memory and on disk. Nothing here knows what a wordnet is."""

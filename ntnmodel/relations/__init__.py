@@ -1,0 +1,1 @@
+"""WN-LMF's relations and their rules, in plain Python: the app uses them everywhere."""

@@ -1,0 +1,1 @@
+"""What lemmas and glosses tell about each concept."""
