@@ -26,7 +26,7 @@ bench: $(VENV)/installed-dev
 
 # Needs GNU gettext. The compiled files are committed, so that running the site does not.
 messages: $(VENV)/installed
-	$(BIN)/python manage.py makemessages --all --no-location --no-obsolete --no-wrap -i tests -i data
+	$(BIN)/python manage.py makemessages --all --no-location --no-obsolete --no-wrap -i tests -i data -i $(VENV)
 	$(BIN)/python manage.py compilemessages -i $(VENV)
 
 $(VENV)/installed: requirements.txt constraints.txt
