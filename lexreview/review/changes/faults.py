@@ -30,6 +30,7 @@ _ENDS_WORDS = {
         "The event must be a verb or a noun, and its manner an adverb or an adjective."
     ),
 }
+_IN_THE_WAY = _("The wordnet has this link:")
 _OTHER_PARENT = _("A parent must be of the same part of speech.")
 
 
@@ -45,6 +46,8 @@ def obstacle_of(edge: Edge, violation: Violation) -> Obstacle:
 
 
 def _summary(fault: Fault, kind: str) -> str:
+    if fault in (Fault.INSTANCE_PARENT, Fault.MIXED_PARENTS, Fault.HAS_CHILDREN):
+        return f"{FAULT_WORDS[fault]} {_IN_THE_WAY}"
     if fault != Fault.PART_OF_SPEECH:
         return str(FAULT_WORDS[fault])
     if kind == "hypernym":

@@ -15,7 +15,7 @@ from lexreview.review.changes.kinds import stored_change
 from lexreview.review.choices import Answer, Origin
 from lexreview.review.decisions.locking import live_batch
 from lexreview.review.models import CHANGE_COLUMNS, Candidate
-from lexreview.review.queue.dealing import unanswered_by
+from lexreview.review.queue.answered import unanswered_by
 from lexreview.review.verdicts.actions import was_carried_out
 from lexreview.review.verdicts.entries import Entry
 from lexreview.review.verdicts.recording import Receipt, record_verdicts
