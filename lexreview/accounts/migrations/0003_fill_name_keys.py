@@ -1,8 +1,12 @@
+import unicodedata
 from typing import Any
 
 from django.db import migrations
 
-from lexreview.accounts.models import name_key
+
+def name_key(name: str) -> str:
+    """A copy, so that what this migration does never changes with the models."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
 
 
 def fill(apps: Any, _editor: Any) -> None:
