@@ -9,6 +9,8 @@ from lexreview.imports.handover.report import CHANGES
 from lexreview.imports.importing import Imported
 from lexreview.imports.planning.surprises import REASONS, Side, Surprise
 from lexreview.imports.releases.references import inheritance
+from lexreview.imports.upgrading.recovery import NOT_RECOVERED
+from lexreview.jobs.models import Job
 from lexreview.wordnets.models import Difference, Release
 
 SHOWN_PER_CODE = 3
@@ -24,12 +26,44 @@ def import_report(imported: Imported) -> Iterator[str]:
         yield f"Skipped {sentence}."
 
 
+def upgrade_report(upgraded: Imported) -> Iterator[str]:
+    """Only what an admin must know: what was lost, and the decisions that stand otherwise."""
+    for release in Release.objects.filter(pk__in=upgraded["releases"]).order_by("pk"):
+        yield from _rereading_report(release)
+
+
+def step_back_report(job: Job) -> Iterator[str]:
+    left = Release.objects.get(pk=job.arguments["left"])
+    assert left.previous
+    was, now = (f"{each.version} ({each.file_name})" for each in (left, left.previous))
+    yield f"{left.wordnet.key}: back from version {was} to {now}."
+    yield from decisions_report(left.report.get("step_back", []))
+    for release in Release.objects.filter(job=job):
+        yield from _rereading_report(release)
+
+
+def _rereading_report(release: Release) -> Iterator[str]:
+    losses = (each for each in release.report["findings"] if each["code"] == NOT_RECOVERED)
+    lines = [f"  Not recovered: {loss['message']}" for loss in losses]
+    if lines := [*lines, *decisions_report(release.report.get("decisions", []))]:
+        yield f"{release.wordnet.key}:{release.version} was read again."
+        yield from lines
+
+
+def counted(count: int, noun: str, rest: str = "") -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'} {rest}".rstrip()
+
+
+def _size(synsets: int, relations: int) -> str:
+    return f"{counted(synsets, 'synset')}, {counted(relations, 'relation')}"
+
+
 def _release_report(release: Release) -> Iterator[str]:
     report = release.report
     extensions = "".join(f" + {extension['id']}" for extension in release.extensions)
     yield (
         f"{release.wordnet.key}:{release.version}{extensions}: "
-        f"{release.synset_count:,} synsets, {release.relation_count:,} relations."
+        f"{_size(release.synset_count, release.relation_count)}."
     )
     for code, count in report["counts"].items():
         yield f"  {code}: {count:,}"
@@ -40,7 +74,7 @@ def _release_report(release: Release) -> Iterator[str]:
     if changes := report.get("file_changes"):
         always = ("synsets_added", "synsets_removed", "relations_added", "relations_removed")
         names = dict.fromkeys([*always, *sorted(name for name in changes if changes[name])])
-        told = (f"{changes[name]:,} {name.replace('_', ' ')}" for name in names)
+        told = (counted(changes[name], *name.split("s_")) for name in names)
         yield f"  Since the last release: {', '.join(told)}."
     yield from decisions_report(report.get("decisions", []))
 
@@ -83,5 +117,5 @@ def surprise_report(surprise: Surprise) -> Iterator[str]:
 
 
 def _side(side: Side) -> str:
-    layout = "{label} {version} ({language}), {synsets:,} synsets, {relations:,} relations"
-    return one_line(f"{layout.format_map(side)}, from {side['file_name']}")
+    size = _size(side["synsets"], side["relations"])
+    return one_line("{label} {version} ({language}), {0}, from {file_name}".format(size, **side))

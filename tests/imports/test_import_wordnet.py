@@ -40,7 +40,7 @@ def lemmas(wordnet):
 def test_the_command_reports_what_it_found_and_where(tmp_path):
     (tmp_path / "zoo.xml.gz").write_bytes(gzip.compress(LMF.replace('"i3"', '""').encode()))
     said = command("import_wordnet", tmp_path / "zoo.xml.gz")
-    assert "zoo:1: 4 synsets, 1 relations.\n  no_ili: 1\n    line 34: cat has no ILI" in said
+    assert "zoo:1: 4 synsets, 1 relation.\n  no_ili: 1\n    line 34: cat has no ILI" in said
     assert not Job.objects.filter(kind="train").exists()
 
 

@@ -52,7 +52,7 @@ def test_going_back_to_the_old_release_lifts_the_hold(wordnet, lexicographer, tm
     bring(WITHOUT_CAT)
     (tmp_path / "old.xml").write_text(LMF, encoding="utf-8")
     said = command("import_wordnet", tmp_path / "old.xml", "--replace")
-    assert "1 synsets added, 1 synsets removed" in said
+    assert "1 synset added, 1 synset removed" in said
     assert "No longer held: 1\n    cat hypernym animal" in said
     assert outcome(CAT) == "accepted"
 
