@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from lexreview.imports.importing import Imported
-from lexreview.imports.releases.switching import clear_away
+from lexreview.imports.releases.pruning import prune_releases
 from lexreview.imports.upgrading.misplaced import note_misplaced
 from lexreview.imports.upgrading.rereading import reread_wordnets, stale_wordnets
 from lexreview.jobs.context import JobContext
@@ -33,7 +33,7 @@ def upgrade(context: JobContext) -> Imported:
     releases = _stand_ins()
     for release in releases:
         _retire_stale(release)
-    clear_away(context.job)
+    prune_releases(context.job)
     return {"releases": [release.pk for release in releases], "unchanged": [], "skipped": []}
 
 

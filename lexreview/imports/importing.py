@@ -11,27 +11,15 @@ from lexreview.accounts.people import require_admin
 from lexreview.errors import Refusal
 from lexreview.formats.memory import collector_paused
 from lexreview.formats.records import Lexicon
-from lexreview.imports.planning.comparing import Comparison, compare, write_differences
+from lexreview.imports.planning.comparing import compare, write_differences
 from lexreview.imports.planning.destinations import base_id, check_key
-from lexreview.imports.planning.plans import Plan, is_current, live_releases, plan_import
-from lexreview.imports.planning.surprises import (
-    Surprise,
-    Unconfirmed,
-    describe_surprise,
-    reasons_to_ask,
-    why_older,
-)
+from lexreview.imports.planning.plans import is_current, live_releases, plan_import
+from lexreview.imports.planning.surprises import Unconfirmed, find_surprise, why_older
+from lexreview.imports.releases.pruning import prune_releases
 from lexreview.imports.releases.staging import stage_release
-from lexreview.imports.releases.switching import (
-    Switch,
-    clear_away,
-    finish_switches,
-    switch_releases,
-)
+from lexreview.imports.releases.switching import Switch, finish_switches, switch_releases
 from lexreview.imports.sources.files import read_files
 from lexreview.jobs.context import JobContext
-from lexreview.review.choices import Outcome
-from lexreview.review.models import Decision
 from lexreview.wordnets.identity.succession import Succession, succession
 from lexreview.wordnets.models import Release
 
@@ -75,27 +63,27 @@ def import_lexicons(
     plans = plan_import(wanted, {**_only_one(lexicons, key), **(keys or {})})
     staged = [(plan, stage_release(user, plan, context)) for plan in plans.releases]
     finish_switches()
-    compared = [(plan, release, *_compare(plan, release, context)) for plan, release in staged]
+    switches, compared = [], []
+    for plan, release in staged:
+        heirs = Succession()
+        if plan.previous:
+            context.progress(f"Comparing {plan.key} with its last release", 0)
+            heirs = succession(plan.previous, release)
+            compared.append((plan, release, compare(plan.previous, plan.lexicon, heirs)))
+        switches.append(Switch(plan.previous, release, heirs, is_older=any(why_older(plan))))
     surprises = [
         surprise
-        for plan, release, heirs, comparison in compared
-        if comparison and not replace and plan.consent not in consents
-        if (surprise := _surprise(plan, release, heirs, comparison))
+        for plan, release, comparison in compared
+        if not replace and plan.consent not in consents
+        if (surprise := find_surprise(plan, release, comparison))
     ]
     if surprises:
-        clear_away(context.job)
+        prune_releases(context.job)
         asked = {surprise["key"] for surprise in surprises}
         raise Unconfirmed(surprises, [p.key for p in plans.releases if p.key not in asked])
 
-    for _plan, release, _heirs, comparison in compared:
-        if comparison:
-            write_differences(release, comparison)
-            release.report["file_changes"] = comparison.counts
-            release.save(update_fields=["report"])
-    switches = [
-        Switch(plan.previous, release, heirs, is_older=any(why_older(plan)))
-        for plan, release, heirs, _ in compared
-    ]
+    for _plan, release, comparison in compared:
+        write_differences(release, comparison)
     switch_releases(user, switches, context)
     # With those of an earlier attempt, which may have been killed after it had published them.
     published = Release.objects.filter(job=context.job).exclude(number=None).order_by("pk")
@@ -120,31 +108,3 @@ def _only_one(lexicons: Sequence[Lexicon], key: str) -> dict[str, str]:
         message = _("One id cannot name several wordnets. Import them one at a time: %(ids)s")
         raise Refusal(message % {"ids": ", ".join(sorted(ids))})
     return dict.fromkeys(ids, key)
-
-
-def _compare(
-    plan: Plan, release: Release, context: JobContext
-) -> tuple[Succession, Comparison | None]:
-    if plan.previous is None:
-        return Succession(), None
-    context.progress(f"Comparing {plan.key} with its last release", 0)
-    heirs = succession(plan.previous, release)
-    return heirs, compare(plan.previous, plan.lexicon, heirs)
-
-
-def _surprise(
-    plan: Plan, release: Release, heirs: Succession, comparison: Comparison
-) -> Surprise | None:
-    standing = Decision.objects.filter(release=plan.previous).exclude(
-        outcome__in=[Outcome.OPEN, Outcome.HELD]
-    )
-    decided = [(each.change, each.outcome) for each in standing.defer("evidence")]
-    accepted = {
-        edge for c, outcome in decided if outcome == Outcome.ACCEPTED and (edge := c.stated_edge)
-    }
-    if not (reasons := reasons_to_ask(plan, comparison, accepted)):
-        return None
-    # One that loses a synset, or whose relation the maintainer has removed.
-    withdrawn = set() if any(why_older(plan)) else accepted & set(comparison.removed_relations)
-    held = sum(c.stated_edge in withdrawn or not all(map(heirs.now, c.synsets)) for c, _ in decided)
-    return describe_surprise(release, plan, comparison, reasons, held)

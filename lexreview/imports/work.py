@@ -91,11 +91,9 @@ def start_reviewing(user: User, wordnet: Wordnet) -> None:
 
 def give_a_queue(user: User | None, wordnet: Wordnet) -> None:
     """Those that have it as their reference keep it."""
-    lent = {
-        "reference": wordnet.reference,
-        "inherits": wordnet.inherits and bool(wordnet.reference),
-    }
-    set_reference(user, wordnet, is_reference=False, **lent)  # type: ignore[arg-type]
+    reference = wordnet.reference
+    inherits = wordnet.inherits and reference is not None
+    set_reference(user, wordnet, reference=reference, inherits=inherits, is_reference=False)  # type: ignore[arg-type]
 
 
 def import_paths(context: JobContext, paths: list[str], **choices: Any) -> Result:

@@ -20,11 +20,10 @@ def checksum_of(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def store(folder: str, data: bytes, checksum: str = "") -> Stored:
-    checksum = checksum or checksum_of(data)
-    return Stored(
-        default_storage.save(f"{folder}/{checksum[:32]}.xml", ContentFile(data)), checksum
-    )
+def store(folder: str, data: bytes) -> Stored:
+    checksum = checksum_of(data)
+    name = default_storage.save(f"{folder}/{checksum[:32]}.xml", ContentFile(data))
+    return Stored(name, checksum)
 
 
 def read_stored(stored: Stored) -> bytes:

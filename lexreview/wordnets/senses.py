@@ -2,15 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
 from lexreview.db.prepared import prepared
 from lexreview.formats.records import SenseLink
 from lexreview.formats.vocabulary.sense_links import inverse_link
-from lexreview.wordnets.content import Sense, SenseRelation
-from lexreview.wordnets.models import Wordnet
+from lexreview.wordnets.models import Sense, SenseRelation, Wordnet
 from ntnmodel.relations.types import Edge, canonical
 
 
@@ -47,16 +46,16 @@ def sense_relations_by_synset(
     wordnet: Wordnet, keys: Iterable[str]
 ) -> dict[str, list[SeenRelation]]:
     seen: dict[str, list[SeenRelation]] = {key: [] for key in keys}
-    for link in _links(_leaving(wordnet.release_id, set(seen))):
+    for link in map(SenseLink._make, _leaving(wordnet.release_id, set(seen))):
         seen[link.source].append(SeenRelation(*link[1:], False))
-    for link in _links(_arriving(wordnet.release_id, set(seen))):
+    for link in map(SenseLink._make, _arriving(wordnet.release_id, set(seen))):
         seen[link.target].append(_from_target(link))
     return {key: sorted(relations) for key, relations in seen.items()}
 
 
 def stated_between_senses(wordnet: Wordnet, keys: Iterable[str]) -> set[Edge]:
     """As canonical synset edges, what the file states from words of these synsets."""
-    rows = _leaving(wordnet.release_id, keys)
+    rows = map(SenseLink._make, _leaving(wordnet.release_id, keys))
     # One `other` says nothing of another.
     return {canonical(row.source, row.type, row.target) for row in rows if row.type != "other"}
 
@@ -69,18 +68,13 @@ def _from_target(link: SenseLink) -> SeenRelation:
     )
 
 
-def _links(rows: Iterable[SenseRelation]) -> list[SenseLink]:
-    return [
-        SenseLink(row.source, row.source_lemma, row.type, row.target, row.target_lemma, row.subtype)
-        for row in rows
-    ]
+@prepared
+def _leaving(release: int | None, keys: Iterable[str]) -> QuerySet[SenseRelation, Any]:
+    rows = SenseRelation.objects.filter(release=release, source__among=keys)
+    return rows.values_list(*SenseLink._fields)
 
 
 @prepared
-def _leaving(release: int | None, keys: Iterable[str]) -> QuerySet[SenseRelation]:
-    return SenseRelation.objects.filter(release=release, source__among=keys)
-
-
-@prepared
-def _arriving(release: int | None, keys: Iterable[str]) -> QuerySet[SenseRelation]:
-    return SenseRelation.objects.filter(release=release, target__among=keys)
+def _arriving(release: int | None, keys: Iterable[str]) -> QuerySet[SenseRelation, Any]:
+    rows = SenseRelation.objects.filter(release=release, target__among=keys)
+    return rows.values_list(*SenseLink._fields)

@@ -15,9 +15,10 @@ from lexreview.imports.releases import switching
 from lexreview.jobs import control
 from lexreview.jobs.models import Job
 from lexreview.review.models import Decision, Verdict
+from lexreview.review.verdicts.marks import mark_synset
 from lexreview.wordnets.access import find_wordnet
-from lexreview.wordnets.content import Sense
-from lexreview.wordnets.models import Release
+from lexreview.wordnets.identity.succession import describe
+from lexreview.wordnets.models import Release, Sense
 from lexreview.wordnets.originals import is_intact, original_of
 from tests.factories import judge
 from tests.files import bring, command, work_off
@@ -67,6 +68,17 @@ def test_what_an_earlier_release_lacks_was_not_removed(lexicographer, is_by_impo
     else:
         command("revert_wordnet", "garden")
     assert accepted() == [edge]
+
+
+def test_a_mark_follows_its_synset_though_a_later_lost_one_is_found_there(lexicographer):
+    bring(garden())
+    wordnet = find_wordnet("garden")
+    kept, lost = (mark_synset(lexicographer, wordnet, "blocked", key) for key in ("g5", "g6"))
+    wordnet.marks.filter(pk=lost.pk).update(lost=[describe(live().synsets.get(key="g5"))])
+    bring(garden("2", prefix="x"))
+    assert list(wordnet.marks.filter(lost__isnull=True).values_list("pk", "synset")) == [
+        (kept.pk, "x5")
+    ]
 
 
 def test_a_pruned_release_loses_its_decisions_and_senses(lexicographer):

@@ -14,13 +14,13 @@ from lexreview.exports.models import Export
 from lexreview.imports import after_migrating, going_back
 from lexreview.imports.upgrading import rereading
 from lexreview.jobs.models import Job
+from lexreview.management.import_reports import upgrade_report
 from lexreview.review.candidates.filters import open_candidates
 from lexreview.review.decisions.lookups import current_decisions, placed
 from lexreview.review.models import Flag, Mark, Verdict
 from lexreview.training.publishing import live_run
 from lexreview.wordnets.access import find_wordnet
-from lexreview.wordnets.content import Sense, SenseRelation
-from lexreview.wordnets.models import Release, Wordnet
+from lexreview.wordnets.models import Release, Sense, SenseRelation, Wordnet
 from tests.factories import PASSWORD, judge, running_job
 from tests.files import bring, command, work_off
 from tests.formats.samples import loaded_by_wn, members_of
@@ -188,6 +188,8 @@ def test_a_backup_restores_whole_and_its_queued_run_trains(old, monkeypatch):
 
     assert (losses("de"), losses("awn")) == ([], [])
     assert losses("omw-en") == ["import wordnet again for the relations between senses"]
+    said = list(upgrade_report(Job.objects.get(subject="upgrade").result))
+    assert said[:2] == ["omw-en:1.4 was read again.", f"  Not recovered: {losses('omw-en')[0]}"]
     assert "roots and plurals, which are guesses (4)" in losses("omw-arb")[0]
     assert len(bring(old.source("wordnet.zip"), old.source("arabic.tab"))["releases"]) == 2
     assert rows_of(SenseRelation, "omw-en").get().type == "antonym"

@@ -9,10 +9,11 @@ from lexreview.wordnets.models import Wordnet
 
 def move_marks(wordnet: Wordnet, tracer: Tracer) -> None:
     marks = list(wordnet.marks.filter(withdrawn_at=None).order_by("-pk"))
+    marks.sort(key=lambda mark: bool(mark.lost))  # One that was never lost must follow its synset.
     places = tracer.trace([Place([mark.synset], mark.lost) for mark in marks])
     moved, said = [], set()
     for mark, ([synset], lost) in zip(marks, places, strict=True):
-        # One that is found again stays held if its author has since said the same.
+        # One that is found again stays held if its author has also said the same.
         is_doubled = not lost and (mark.user_id, mark.kind, synset) in said
         said |= set() if lost else {(mark.user_id, mark.kind, synset)}
         if not is_doubled and (synset, lost) != (mark.synset, mark.lost):

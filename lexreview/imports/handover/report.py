@@ -1,8 +1,6 @@
 """What a release did to decisions, for its report."""
 
-import uuid
 from collections.abc import Mapping
-from copy import copy
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
@@ -13,7 +11,7 @@ from lexreview.review.choices import Cause, Outcome
 from lexreview.review.decisions.lookups import decisions_of
 from lexreview.review.decisions.views import view_of
 from lexreview.review.models import Decision, Verdict
-from lexreview.wordnets.models import Release, Wordnet
+from lexreview.wordnets.models import Wordnet
 
 IN_FILE, REJECTED_IN_FILE, REDUNDANT = "in_file", "rejected_in_file", "redundant"
 RESTORED = "restored"
@@ -50,17 +48,9 @@ def _kind(view: View, decision: Decision) -> str:
     if decision.change.is_in_file(view):
         in_file = {Outcome.ACCEPTED.value: IN_FILE, Outcome.REJECTED.value: REJECTED_IN_FILE}
         return in_file.get(decision.outcome, "")
-    is_accepted = decision.outcome == Outcome.ACCEPTED
-    return (
-        REDUNDANT if is_accepted and decision.change.is_outgrown(view, decision.is_outgrown) else ""
-    )
-
-
-def changed_decisions(wordnet: Wordnet, left: Release) -> list[Row]:
-    """Against the decisions as they were when `left` ceased to be current."""
-    before = copy(wordnet)
-    before.release, before.graph_token = left, uuid.uuid4()
-    return changes_since(wordnet, standings(before))
+    if decision.outcome != Outcome.ACCEPTED:
+        return ""
+    return REDUNDANT if decision.change.is_outgrown(view, decision.is_outgrown) else ""
 
 
 def changes_since(wordnet: Wordnet, before: Mapping[str, Standing]) -> list[Row]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from lexreview.wordnets.identity.succession import Description, Succession, describe, find_again
 from lexreview.wordnets.models import Release, Synset
+from ntnmodel.records import Evidence
 
 Lost = Sequence[Description | None] | None
 """For each end, how it looked when it could last be followed; None where it still can."""
@@ -16,7 +17,7 @@ class Place(NamedTuple):
 
 
 class Tracer:
-    def __init__(self, old: Release, new: Release, succession: Succession) -> None:
+    def __init__(self, old: int, new: Release, succession: Succession) -> None:
         self._old, self._new, self.succession = old, new, succession
         self._found: dict[str, str | None] = {}
 
@@ -25,13 +26,18 @@ class Tracer:
         self.look_for([end for place in places for end in place.lost or () if end])
         ended = {key for place in places for key in place.ids if not self.succession.now(key)}
         synsets = Synset.objects.filter(release=self._old, key__among=ended) if ended else ()
-        last_seen = {each.key: describe(each) | {"release": self._old.pk} for each in synsets}
+        last_seen = {each.key: describe(each) | {"release": self._old} for each in synsets}
         traced = []
         for ids, lost in places:
             ends = zip(ids, lost or [None] * len(ids), strict=True)
             now, still_lost = zip(*(self._end(*end, last_seen) for end in ends), strict=True)
             traced.append(Place(now, list(still_lost) if any(still_lost) else None))
         return traced
+
+    def follow_evidence(self, evidence: Evidence) -> Evidence:
+        if not (similar := evidence.get("neighbours")):
+            return evidence
+        return evidence | {"neighbours": list(filter(None, map(self.succession.now, similar)))}
 
     def look_for(self, lost: Sequence[Description]) -> None:
         """Each call that brings new ones reads the whole release."""

@@ -18,6 +18,7 @@ Words = dict[str, list[str]]
 
 @dataclass(frozen=True)
 class Comparison:
+    succession: Succession
     differences: dict[str, list[tuple[str, str]]]
     """Of each kind, what was there before and what is there after, in words."""
     removed_relations: list[Edge]
@@ -35,7 +36,8 @@ class Comparison:
 
 
 def compare(previous: Release, lexicon: Lexicon, succession: Succession) -> Comparison:
-    old, new = words_of(previous), {synset.id: synset.lemmas for synset in lexicon.synsets}
+    old = dict(Synset.objects.filter(release=previous).values_list("key", "lemmas"))
+    new = {synset.id: synset.lemmas for synset in lexicon.synsets}
     removed, added = _relation_changes(file_relations(previous.pk), lexicon.relations, succession)
     # An id in doubt is compared with what it names now.
     heirs = {key: succession.now(key) or key for key in old if key not in succession.gone}
@@ -47,6 +49,7 @@ def compare(previous: Release, lexicon: Lexicon, succession: Succession) -> Comp
         return [(_synset(key, old), _synset(heirs[key], new)) for key in sorted(keys)]
 
     return Comparison(
+        succession,
         {
             Kind.SYNSETS_REMOVED: [(_synset(key, old), "") for key in sorted(succession.gone)],
             Kind.SYNSETS_DOUBTFUL: beside(succession.doubtful),
@@ -64,10 +67,6 @@ def compare(previous: Release, lexicon: Lexicon, succession: Succession) -> Comp
     )
 
 
-def words_of(release: Release) -> Words:
-    return dict(Synset.objects.filter(release=release).values_list("key", "lemmas"))
-
-
 def write_differences(release: Release, comparison: Comparison) -> None:
     rows = (
         (release.pk, str(kind), *pair)
@@ -75,6 +74,8 @@ def write_differences(release: Release, comparison: Comparison) -> None:
         for pair in pairs
     )
     insert_rows(Difference, ("release_id", "kind", "before", "after"), rows)
+    release.report["file_changes"] = comparison.counts
+    release.save(update_fields=["report"])
 
 
 def _relation_changes(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from lexreview.formats.reading.any_file import naming
 from lexreview.formats.reading.extensions import apply_extension, restore_ids
@@ -73,14 +74,11 @@ def plan_import(lexicons: Sequence[Lexicon], keys: Mapping[str, str]) -> Plans:
             restore_ids(base, synset_keys(previous))
         drafts.append((key, base, document, extend(base, previous, arriving.get(key, []))))
 
-    stored: dict[bytes, Stored] = {}
-
+    @cache
     def store(data: bytes) -> Stored:
         """Once, though several lexicons share the file."""
-        if data not in stored:
-            originals.put_back(data)
-            stored[data] = originals.store("originals", data)
-        return stored[data]
+        originals.put_back(data)
+        return originals.store("originals", data)
 
     for key, base, document, applied in drafts:
         kept = [{"id": x.id, "version": x.version, **store(x.document)._asdict()} for x in applied]
@@ -162,21 +160,23 @@ def _stored_extensions(release: Release | None, except_ids: set[str]) -> Iterato
             continue
         if not originals.is_intact(stored):
             raise FormatError(f"the stored extension {key} is missing or damaged; import it too")
-        yield _read(stored, key)
-
-
-def _read(stored: Stored, lexicon_id: str) -> Lexicon:
-    return read_kept(originals.read_stored(stored), lexicon_id)
+        yield read_kept(originals.read_stored(stored), key)
 
 
 def read_release(release: Release) -> Lexicon:
     """A release as its stored file has it, without its extensions."""
-    lexicon = _read(originals.original_of(release), release.lexicon_id)
-    ilis = dict(Synset.objects.filter(release=release).values_list("key", "ili"))
-    restore_ids(lexicon, ilis)
-    if release.format == "awn":
-        for synset in lexicon.synsets:
-            synset.ili = ilis.get(synset.id, "")
+    lexicon = read_kept(originals.read_stored(originals.original_of(release)), release.lexicon_id)
+    restore_from_rows(lexicon, release)
     lexicon.format, lexicon.digest = release.format, release.checksum
     lexicon.file_name = release.file_name
     return lexicon
+
+
+def restore_from_rows(lexicon: Lexicon, release: Release) -> None:
+    """What the stored file does not tell: the first ids, and the ILIs that were looked up."""
+    rows = Synset.objects.filter(release=release).values_list("key", "ili")
+    ilis = {key.strip(): ili for key, ili in rows}
+    restore_ids(lexicon, ilis)
+    if release.format == "awn":
+        for synset in lexicon.synsets:
+            synset.ili = synset.ili or ilis.get(synset.id, "")

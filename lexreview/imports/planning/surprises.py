@@ -1,8 +1,10 @@
 """Telling an ordinary next release from a file that must not replace a wordnet unasked."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import starmap
 from typing import TypedDict
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -11,6 +13,10 @@ from lexreview.formats.vocabulary.language_codes import is_foreign
 from lexreview.imports.planning.comparing import Comparison, Kind
 from lexreview.imports.planning.plans import Plan
 from lexreview.imports.planning.versions import is_older
+from lexreview.review.changes.change import Change
+from lexreview.review.changes.kinds import stored_change
+from lexreview.review.choices import Outcome
+from lexreview.review.models import CHANGE_COLUMNS, Decision
 from lexreview.wordnets.models import Release, Wordnet
 from ntnmodel.relations.types import Edge
 
@@ -77,13 +83,46 @@ class Unconfirmed(Refusal):
         """The wordnets that the same import brings, and that wait with it."""
 
 
-def reasons_to_ask(plan: Plan, comparison: Comparison, accepted: Collection[Edge]) -> list[str]:
-    """Keys of `REASONS`; none for an ordinary next release."""
+def find_surprise(plan: Plan, staged: Release, comparison: Comparison) -> Surprise | None:
+    """None for an ordinary next release."""
     assert plan.previous
-    return [*_another(plan, plan.previous, comparison, accepted), *why_older(plan)]
+    decisions = Decision.objects.filter(release=plan.previous)
+    removed = set(comparison.removed_relations)
+    accepted = _changes(decisions.filter(outcome=Outcome.ACCEPTED)) if removed else ()
+    withdrawn = {edge for change in accepted if (edge := change.stated_edge) in removed}
+    older = list(why_older(plan))
+    if not (reasons := [*_why_another(plan, plan.previous, comparison, withdrawn), *older]):
+        return None
+    # One that loses a synset, or whose relation the maintainer has removed.
+    held = sum(
+        (change.stated_edge in withdrawn and not older)
+        or not all(map(comparison.succession.now, change.synsets))
+        for change in _changes(decisions.exclude(outcome__in=[Outcome.OPEN, Outcome.HELD]))
+    )
+    inheritors = Wordnet.objects.live().filter(reference=staged.wordnet, inherits=True)
+    return {
+        "key": plan.key,
+        "lexicon_id": plan.lexicon.id,
+        "release": plan.previous.pk,
+        "consent": plan.consent,
+        "reasons": reasons,
+        "here": _side(plan.previous),
+        "arriving": _side(staged),
+        "losses": [
+            {"kind": kind.value, "count": len(found), "examples": found[:EXAMPLES]}
+            for kind in LOSSES
+            for found in [comparison.differences[kind]]
+        ],
+        "held": held,
+        "inheritors": list(inheritors.values_list("key", flat=True)),
+    }
 
 
-def _another(
+def _changes(decisions: QuerySet[Decision]) -> Iterator[Change]:
+    return starmap(stored_change, decisions.values_list(*CHANGE_COLUMNS))
+
+
+def _why_another(
     plan: Plan, previous: Release, comparison: Comparison, accepted: Collection[Edge]
 ) -> Iterator[str]:
     if is_foreign(previous.metadata["language"], plan.lexicon.language):
@@ -124,29 +163,6 @@ def _is_earlier_file(plan: Plan, live: Release) -> bool:
         elif plan.lexicon.digest in checksums:
             is_earlier = True
     return is_earlier
-
-
-def describe_surprise(
-    staged: Release, plan: Plan, comparison: Comparison, reasons: list[str], held: int
-) -> Surprise:
-    assert plan.previous
-    inheritors = Wordnet.objects.live().filter(reference=staged.wordnet, inherits=True)
-    return {
-        "key": plan.key,
-        "lexicon_id": plan.lexicon.id,
-        "release": plan.previous.pk,
-        "consent": plan.consent,
-        "reasons": reasons,
-        "here": _side(plan.previous),
-        "arriving": _side(staged),
-        "losses": [
-            {"kind": kind.value, "count": len(found), "examples": found[:EXAMPLES]}
-            for kind in LOSSES
-            for found in [comparison.differences[kind]]
-        ],
-        "held": held,
-        "inheritors": list(inheritors.values_list("key", flat=True)),
-    }
 
 
 def _side(release: Release) -> Side:

@@ -1,31 +1,27 @@
 """Clearing away the rows and files of releases that nothing reads any more."""
 
-from collections.abc import Callable
-
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Max, Min, Q
 
 from lexreview.db.bulk import delete_rows
 from lexreview.jobs.models import ACTIVE, Job, State
-from lexreview.wordnets import content
-from lexreview.wordnets.models import Release, Wordnet
+from lexreview.review.models import Candidate, Decision
+from lexreview.wordnets.models import CONTENT, Release, Wordnet
 from lexreview.wordnets.originals import files_of
 
 # An export that began just before an import, or a step back, still reads the release left.
 KEPT_RELEASES = 2
 
 
-def prune_releases(job: Job, forget: Callable[[Release], None]) -> None:
-    """`job` has finished staging, so what it left unpublished is abandoned too.
-
-    `forget` deletes what the packages above this one keep for a release.
-    """
+def prune_releases(job: Job) -> None:
+    """`job` has finished staging, so what it left unpublished is abandoned too."""
     releases = Release.objects.defer("report", "pending")
     unpublished = releases.filter(number=None)
     for release in unpublished.filter(Q(job=job) | ~Q(job__state__in=ACTIVE)):
         unpublished.filter(pk=release.pk).update(is_pruned=True)
-        forget(release)
+        # The batches of a published one go with their runs.
+        delete_rows(Candidate.objects.filter(batch__release=release))
         delete_rows(release.differences.all())
         _empty(release)
         release.delete()
@@ -33,7 +29,6 @@ def prune_releases(job: Job, forget: Callable[[Release], None]) -> None:
         _mark_unread(pk, job)
     # The name of its file goes last, so that the next job ends what a killed one began.
     for release in releases.filter(is_pruned=True).exclude(original="").exclude(number=None):
-        forget(release)
         _empty(release)
 
 
@@ -54,9 +49,8 @@ def _mark_unread(pk: int, job: Job) -> None:
 
 
 def _empty(release: Release) -> None:
-    for link in Release._meta.get_fields(include_hidden=True):
-        if link.related_model and link.related_model.__module__ == content.__name__:
-            delete_rows(link.related_model._default_manager.filter(release=release))
+    for model in (Decision, *CONTENT):
+        delete_rows(model._default_manager.filter(release=release))
     others = Release.objects.filter(is_pruned=False).defer("report", "pending")
     for name in files_of(release).difference(*map(files_of, others)):
         default_storage.delete(name)

@@ -9,8 +9,7 @@ from operator import attrgetter, itemgetter
 
 from lexreview.db.bulk import insert_rows
 from lexreview.formats.records import Lexicon, SenseLink, SenseRecord, SynsetRecord
-from lexreview.wordnets.content import Sense, SenseRelation
-from lexreview.wordnets.models import Relation, Release, SearchKey, Synset
+from lexreview.wordnets.models import Relation, Release, SearchKey, Sense, SenseRelation, Synset
 from lexreview.wordnets.words.folding import spellings
 from ntnmodel.records import Progress
 
@@ -35,7 +34,7 @@ def write_rows(release: Release, lexicon: Lexicon, progress: Progress) -> None:
     progress(stage, 0.3)
     _write_relations(release, lexicon, concepts)
     progress(stage, 0.4)
-    write_senses(release, lexicon)
+    _write_senses(release, lexicon)
     progress(stage, 0.7)
     _write_search_keys(release, lexicon, concepts)
 
@@ -64,7 +63,7 @@ def _write_relations(release: Release, lexicon: Lexicon, concepts: dict[str, str
     insert_rows(Relation, (*columns, "subtypes"), rows)
 
 
-def write_senses(release: Release, lexicon: Lexicon) -> None:
+def _write_senses(release: Release, lexicon: Lexicon) -> None:
     """And their relations. Paraphrases and gaps are no words, so theirs stay in the file."""
     columns = ("release_id", "synset", "position", "lemma", "key", "identifier")
     rows = (

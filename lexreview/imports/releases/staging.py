@@ -1,15 +1,9 @@
-"""Writing a lexicon's rows, unseen, and then making them the wordnet's release."""
+"""Writing a lexicon's rows, unseen, as a release."""
 
-import uuid
 from dataclasses import asdict
 
-from django.db.models import Max
-from django.utils import timezone
-
-from lexreview.accounts.audit import audit
 from lexreview.accounts.models import User
 from lexreview.imports.planning.plans import Plan
-from lexreview.imports.releases.references import choose_reference
 from lexreview.imports.releases.rows import write_rows
 from lexreview.jobs.context import JobContext
 from lexreview.wordnets.models import READER, Release, Wordnet
@@ -18,8 +12,8 @@ REPORT_FORMAT = 1
 
 
 def stage_release(user: User | None, plan: Plan, context: JobContext) -> Release:
-    """Write the lexicon as a release that nothing reads until `publish_release`."""
-    lexicon, progress = plan.lexicon, context.progress
+    """Write the lexicon as a release that nothing reads until it is switched to."""
+    lexicon = plan.lexicon
     wordnet, _ = Wordnet.objects.get_or_create(
         key=plan.key, defaults={"label": lexicon.label, "language": lexicon.language}
     )
@@ -46,23 +40,5 @@ def stage_release(user: User | None, plan: Plan, context: JobContext) -> Release
             "counts": dict(lexicon.finding_counts),
         },
     )
-    write_rows(release, lexicon, progress)
+    write_rows(release, lexicon, context.progress)
     return release
-
-
-def publish_release(user: User | None, wordnet: Wordnet, release: Release) -> None:
-    """Make a staged release the current one. The caller holds every wordnet's lock."""
-    if wordnet.release_id is None:
-        choose_reference(wordnet, release)
-    make_current(wordnet, release)
-    release.number = wordnet.releases.aggregate(last=Max("number", default=0))["last"] + 1
-    release.published_at = timezone.now()
-    release.save(update_fields=["number", "published_at"])
-    audit(user, "import", wordnet.key, f"version {release.version}")
-
-
-def make_current(wordnet: Wordnet, release: Release) -> None:
-    wordnet.release, wordnet.graph_token = release, uuid.uuid4()
-    wordnet.label, wordnet.language = release.metadata["label"], release.metadata["language"]
-    wordnet.save()
-    Release.objects.filter(pk=release.pk).update(last_job=None)

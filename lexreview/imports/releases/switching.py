@@ -4,28 +4,27 @@ All is prepared unseen, one short transaction switches, and the rest is done in 
 The arriving release's `pending` says what that rest is, so that any later job can end it.
 """
 
-from collections.abc import Iterator, Sequence
+import uuid
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from lexreview.accounts.audit import audit
 from lexreview.accounts.models import User
-from lexreview.db.bulk import delete_rows
 from lexreview.errors import Conflict
-from lexreview.imports.handover.handover import Handover, finish_handover, stage_handover
+from lexreview.imports.handover.handover import Handover, finish_handover
 from lexreview.imports.handover.report import changes_since, standings
 from lexreview.imports.releases.preloading import preload
 from lexreview.imports.releases.pruning import prune_releases
-from lexreview.imports.releases.references import may_inherit_from
-from lexreview.imports.releases.staging import make_current, publish_release
+from lexreview.imports.releases.references import choose_reference, may_inherit_from
 from lexreview.jobs.context import JobContext
-from lexreview.jobs.models import Job
 from lexreview.review.decisions.deciding import settle, unsettle
 from lexreview.review.decisions.locking import as_it_is_now, locked
-from lexreview.review.models import Candidate, Decision
 from lexreview.wordnets.current import all_wordnets, live_wordnets
 from lexreview.wordnets.graphs import inherited_release
 from lexreview.wordnets.identity.succession import Succession
@@ -48,24 +47,26 @@ def switch_releases(user: User | None, switches: Sequence[Switch], context: JobC
         preload([switch.arriving for switch in switches], context.progress)
         _publish(user, [(switch, _prepare(switch, switches)) for switch in switches], context)
     finish_switches()
-    clear_away(context.job)
+    prune_releases(context.job)
 
 
 def _prepare(switch: Switch, together: Sequence[Switch]) -> Handover | None:
     release, wordnet = switch.arriving, as_it_is_now(switch.arriving.wordnet)
     _require_as_left(wordnet, switch)
     switched = {each.arriving.wordnet_id for each in together}
-    heirs = (w for w in live_wordnets().values() if w.pk not in switched)
+    others = (w for w in live_wordnets().values() if w.pk not in switched)
     release.pending = {
         "left": wordnet.release_id,
         "is_step_back": switch.is_step_back,
-        "heirs": {w.key: standings(w) for w in heirs if may_inherit_from(w, release)},
+        "heirs": {w.key: standings(w) for w in others if may_inherit_from(w, release)},
     }
     release.save(update_fields=["pending"])
     if switch.left is None:
         return None
     is_earlier = switch.is_step_back or switch.is_older
-    return stage_handover(wordnet, release, switch.succession, is_step_back=is_earlier)
+    handover = Handover(wordnet, release, switch.succession, is_earlier)
+    handover.stage()
+    return handover
 
 
 def _publish(
@@ -85,7 +86,7 @@ def _publish(
             if switch.is_step_back:
                 _step_back(user, wordnet, switch.arriving)
             else:
-                publish_release(user, wordnet, switch.arriving)
+                _step_forward(user, wordnet, switch.arriving)
         now = all_wordnets()
         for pk, before in inherited.items():
             if inherited_release(now[pk]) != before:
@@ -99,10 +100,27 @@ def _require_as_left(wordnet: Wordnet, switch: Switch) -> None:
         raise Conflict(message % {"wordnet": wordnet.key})
 
 
+def _step_forward(user: User | None, wordnet: Wordnet, release: Release) -> None:
+    if wordnet.release_id is None:
+        choose_reference(wordnet, release)
+    _make_current(wordnet, release)
+    release.number = wordnet.releases.aggregate(last=Max("number", default=0))["last"] + 1
+    release.published_at = timezone.now()
+    release.save(update_fields=["number", "published_at"])
+    audit(user, "import", wordnet.key, f"version {release.version}")
+
+
 def _step_back(user: User | None, wordnet: Wordnet, release: Release) -> None:
     left = wordnet.releases.values_list("version", flat=True).get(pk=wordnet.current_release_id)
-    make_current(wordnet, release)
+    _make_current(wordnet, release)
     audit(user, "went back", wordnet.key, f"from version {left} to {release.version}")
+
+
+def _make_current(wordnet: Wordnet, release: Release) -> None:
+    wordnet.release, wordnet.graph_token = release, uuid.uuid4()
+    wordnet.label, wordnet.language = release.metadata["label"], release.metadata["language"]
+    wordnet.save()
+    Release.objects.filter(pk=release.pk).update(last_job=None)
 
 
 def finish_switches() -> None:
@@ -112,9 +130,10 @@ def finish_switches() -> None:
         assert release.pending
         left = Release.objects.filter(pk=release.pending["left"] or 0).first()
         rows = finish_handover(release.wordnet, left) if left else []
-        for wordnet, before in _heirs(release):
-            settle(wordnet)
-            rows += changes_since(as_it_is_now(wordnet), before)
+        for key, heir in live_wordnets().items():
+            if inherited_release(heir) == release.pk:
+                settle(heir)
+                rows += changes_since(as_it_is_now(heir), release.pending["heirs"].get(key, {}))
         told, part = release, "decisions"
         if left and release.pending["is_step_back"]:
             told, part = left, "step_back"
@@ -122,21 +141,3 @@ def finish_switches() -> None:
             if Release.objects.filter(pk=release.pk, pending__isnull=False).update(pending=None):
                 told.report[part] = rows
                 told.save(update_fields=["report"])
-
-
-def _heirs(release: Release) -> Iterator[tuple[Wordnet, dict[str, list[str]]]]:
-    """Those that inherit from it, each with its decisions as they stood before."""
-    before = release.pending["heirs"] if release.pending else {}
-    for key, wordnet in live_wordnets().items():
-        if inherited_release(wordnet) == release.pk:
-            yield wordnet, before.get(key, {})
-
-
-def clear_away(job: Job) -> None:
-    prune_releases(job, _forget)
-
-
-def _forget(release: Release) -> None:
-    delete_rows(Decision.objects.filter(release=release))
-    if release.number is None:  # The batches of a published one go with their runs.
-        delete_rows(Candidate.objects.filter(batch__release=release))

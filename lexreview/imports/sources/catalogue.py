@@ -104,8 +104,10 @@ def _is_web_page(path: Path) -> bool:
 
 
 def _fetch(url: str, path: Path, progress: Callable[[float], None]) -> None:
-    options = {"headers": {"Accept-Encoding": "identity"}, "timeout": TIMEOUT_SECONDS}
-    with httpx.stream("GET", url, follow_redirects=True, **options) as response:  # type: ignore[arg-type]
+    plain = {"Accept-Encoding": "identity"}
+    with httpx.stream(
+        "GET", url, headers=plain, follow_redirects=True, timeout=TIMEOUT_SECONDS
+    ) as response:
         response.raise_for_status()
         total = int(response.headers.get("Content-Length", 0))
         check_size(total)

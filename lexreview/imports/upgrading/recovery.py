@@ -11,12 +11,11 @@ from django.core.files.storage import default_storage
 
 from lexreview.errors import Refusal
 from lexreview.formats.reading.any_file import read_wordnets
-from lexreview.formats.reading.extensions import restore_ids
 from lexreview.formats.reading.lmf_reader import read_lmf
 from lexreview.formats.reading.nltk_corpora import read_starter
 from lexreview.formats.records import FormatError, Lexicon, SynsetRecord, princeton_key
 from lexreview.formats.writing.lmf_writer import write_lmf
-from lexreview.imports.planning.plans import Plan, extend, synset_keys
+from lexreview.imports.planning.plans import Plan, extend, restore_from_rows, synset_keys
 from lexreview.imports.sources.files import princeton_ilis
 from lexreview.imports.upgrading.lost_tabs import read_lost_tab
 from lexreview.wordnets import originals
@@ -58,12 +57,7 @@ class Recovery:
         data = originals.read_stored(originals.original_of(stale))
         bases = [x for x in read_lmf(data, self._princeton, lambda share: None) if not x.extends]
         lexicon = next((x for x in bases if x.id == stale.lexicon_id.strip()), bases[0])
-        rows = Synset.objects.filter(release=stale).values_list("key", "ili")
-        ilis = {key.strip(): ili for key, ili in rows}
-        restore_ids(lexicon, ilis)
-        if stale.format == "awn":  # Princeton WordNet may have been at hand only then.
-            for synset in lexicon.synsets:
-                synset.ili = synset.ili or ilis.get(synset.id, "")
+        restore_from_rows(lexicon, stale)
         return lexicon
 
     def _converted(self, stale: Release) -> Lexicon:

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_GET, require_POST
 from lexreview.formats.encoding import containers
 from lexreview.formats.reading import wndb
 from lexreview.formats.records import FormatError
+from lexreview.formats.vocabulary.language_codes import primary_language
 from lexreview.imports import first_start, work
 from lexreview.imports.planning.surprises import REASONS
 from lexreview.imports.questions import answer_question, is_stale, open_questions
@@ -20,7 +21,6 @@ from lexreview.imports.sources import catalogue as published
 from lexreview.jobs.models import Job, State
 from lexreview.pages.access import Request, admin_only, wordnet_for
 from lexreview.wordnets.models import Difference, Question, Release, Wordnet
-from lexreview.wordnets.words.languages import short_code
 
 JOBS_SHOWN = 5
 FIRST_LANGUAGES = ("ar", "de", "it", "en")
@@ -125,7 +125,7 @@ def catalogue(request: Request) -> HttpResponse:
 
 
 def _place(language: str) -> tuple[int, str]:
-    code = short_code(language)
+    code = primary_language(language)
     return (*FIRST_LANGUAGES, code).index(code), code
 
 

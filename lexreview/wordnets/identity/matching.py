@@ -49,15 +49,11 @@ class Side:
         return holders
 
 
-def match(old: Side, new: Side) -> list[Pair]:
-    return _Matching(old, new).run()
-
-
 def _words(sketch: Sketch) -> list[tuple[str, str]]:
     return [(sketch.pos, word) for word in sketch.words]
 
 
-class _Matching:
+class Matching:
     def __init__(self, old: Side, new: Side) -> None:
         self.old, self.new = old, new
         self.forward: dict[Sketch, Sketch] = {}

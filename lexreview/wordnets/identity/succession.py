@@ -9,7 +9,7 @@ from typing import Any
 from lexreview.formats.memory import collector_paused
 from lexreview.wordnets.graphs import file_relations
 from lexreview.wordnets.identity.likeness import Sketch, ilis_differ, is_edit, share_gloss
-from lexreview.wordnets.identity.matching import Side, match
+from lexreview.wordnets.identity.matching import Matching, Side
 from lexreview.wordnets.models import Release, Synset
 
 Description = dict[str, Any]
@@ -40,7 +40,7 @@ def succession(old: Release, new: Release) -> Succession:
 
 
 def between(old: Side, new: Side) -> Succession:
-    pairs = match(old, new)
+    pairs = Matching(old, new).run()
     ended = old.all.keys() - {a.id for a, _ in pairs}
     return Succession(
         moved={a.id: b.id for a, b in pairs if a.id != b.id},

@@ -3,22 +3,18 @@
 from django.conf import settings
 from django.utils.translation import get_language_info, gettext
 
-# OMW names languages by ISO 639-3.
-_SHORT = {"arb": "ar", "ara": "ar", "deu": "de", "ita": "it", "eng": "en"}
+from lexreview.formats.vocabulary.language_codes import primary_language
 
-
-def short_code(language: str) -> str:
-    code = language.lower().replace("_", "-").split("-")[0]
-    return _SHORT.get(code, code)
+short_code = primary_language
 
 
 def direction(language: str) -> str:
-    return "rtl" if short_code(language) in settings.LANGUAGES_BIDI else "ltr"
+    return "rtl" if primary_language(language) in settings.LANGUAGES_BIDI else "ltr"
 
 
 def language_name(language: str) -> str:
     """In the interface's language; the code itself where Django does not know it."""
     try:
-        return gettext(get_language_info(short_code(language))["name"])
+        return gettext(get_language_info(primary_language(language))["name"])
     except KeyError:
         return language

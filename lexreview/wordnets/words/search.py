@@ -68,11 +68,9 @@ def matching_ids(wordnets: Iterable[Wordnet], query: str) -> list[str]:
     return [hit.key for hit in find_hits(wordnets, query)]
 
 
-def search_synsets(
-    wordnets: Iterable[Wordnet], query: str, limit: int | None = None
-) -> list[Synset]:
-    """The rows of all that `find_hits` gives, or of its best `limit`."""
-    hits = find_hits(wordnets, query)[:limit]
+def search_synsets(wordnets: Iterable[Wordnet], query: str) -> list[Synset]:
+    """The rows of all that `find_hits` gives."""
+    hits = find_hits(wordnets, query)
     rows = {wordnet: fetch_synsets(wordnet, keys) for wordnet, keys in by_wordnet(hits).items()}
     return [rows[wordnet][key] for wordnet, key in hits]
 
