@@ -36,6 +36,7 @@ REWRITTEN = ("synset", "relation", "searchkey", "batch", "candidate", "decision"
 CHANGED = {
     "wordnets_wordnet": {"release_id", "revision", "graph_token"},
     "wordnets_release": {"is_pruned", "original"},
+    "jobs_job": {"work"},
     "training_run": {"snapshot", "timeline"},
     "review_mark": {"synset"},
     "review_flag": {"synset"},
@@ -80,6 +81,9 @@ def check_rows_are_kept(old):
             for row in old.rows(table):
                 kept = {name: row[name] for name in row.keys() - CHANGED.get(table, set())}
                 assert {name: now[row["id"]].get(name) for name in kept} == kept, table
+    for row in old.rows("jobs_job"):
+        work = import_string(Job.objects.get(pk=row["id"]).work)
+        assert work.__name__ == row["work"].rpartition(".")[2]
     for name, data in old.backup.items():
         if name.startswith(("files/exports/", "files/runs/", "files/uploads/")):
             assert new[name] == data

@@ -10,6 +10,8 @@ In an empty folder, with OLD a checkout of 55c4b75 and URL an empty PostgreSQL d
     sources/        the files that were imported
     queues.json     each wordnet's open candidates, best first
 """
+# isort: skip_file
+# Its imports are those of 55c4b75, which the sorter cannot place.
 
 import json
 import os

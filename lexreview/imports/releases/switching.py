@@ -86,7 +86,7 @@ def _publish(
             if switch.is_step_back:
                 _step_back(user, wordnet, switch.arriving)
             else:
-                _step_forward(user, wordnet, switch.arriving)
+                publish_release(user, wordnet, switch.arriving)
         now = all_wordnets()
         for pk, before in inherited.items():
             if inherited_release(now[pk]) != before:
@@ -100,7 +100,7 @@ def _require_as_left(wordnet: Wordnet, switch: Switch) -> None:
         raise Conflict(message % {"wordnet": wordnet.key})
 
 
-def _step_forward(user: User | None, wordnet: Wordnet, release: Release) -> None:
+def publish_release(user: User | None, wordnet: Wordnet, release: Release) -> None:
     if wordnet.release_id is None:
         choose_reference(wordnet, release)
     _make_current(wordnet, release)
