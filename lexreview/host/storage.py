@@ -5,21 +5,9 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from django.core.files.storage import FileSystemStorage
-
-
-@contextmanager
-def _new_file(path: Path) -> Iterator[IO[bytes]]:
-    with path.open("xb") as file:
-        try:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        except BaseException:
-            path.unlink()
-            raise
 
 
 @contextmanager
@@ -44,15 +32,6 @@ def put_in_place(draft: Path, path: Path) -> None:
     draft.replace(path.resolve())
 
 
-@contextmanager
-def replacing(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` once it is whole."""
-    with draft_beside(path, mode) as draft:
-        with draft.open("wb") as file:
-            yield file
-        put_in_place(draft, path)
-
-
 class DurableStorage(FileSystemStorage):
     """For imported files, models and exports, which must be on the disk before a row names them."""
 
@@ -60,8 +39,13 @@ class DurableStorage(FileSystemStorage):
         path = Path(self.path(name))
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with _new_file(path) as file:
+            with path.open("xb") as file:
                 file.writelines(content.chunks())
+                file.flush()
+                os.fsync(file.fileno())
         except FileExistsError:
             return self._save(self.get_available_name(name), content)
+        except BaseException:
+            path.unlink(missing_ok=True)
+            raise
         return name

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import IO
 
@@ -10,7 +11,13 @@ from django.conf import settings
 from lexreview.backup.layout import is_backup
 from lexreview.db.sqlite.damage import database_file
 from lexreview.errors import Refusal
-from lexreview.host.storage import replacing
+from lexreview.host.storage import draft_beside, put_in_place
+
+# Users keep their own files in the data folder too: in Docker it is the working directory.
+_OWN_IN_DATA_FOLDER = (
+    *("secret_key", "address", "*.lock", "lexreview.sqlite3*", "broker.sqlite3*"),
+    *("jobs", "encodings", "vectors", "nltk_data", "huggingface", "damaged-[0-9]*"),
+)
 
 
 def check_output(path: Path, *, is_for_backup: bool = False) -> None:
@@ -26,27 +33,28 @@ def _kept_at(path: Path, is_for_backup: bool) -> str:
         return "that is among the stored files"
     if is_backup(path):
         return "" if is_for_backup else "that is a backup"
-    if (database := database_file()) and _belongs_to(path, database):
+    # Its journals come and go, so their names are taken even while they are not there.
+    if (database := database_file()) and f"{path}-".startswith(f"{database}-"):
         return "that is the database"
-    if path.is_relative_to(settings.DATA) and (
-        path.exists() or _belongs_to(path, settings.EMBEDDED_BROKER)
-    ):
-        return "that is a file of the data folder"
+    if settings.DATA in path.parents:
+        name = path.relative_to(settings.DATA).parts[0]
+        if any(fnmatch(name, pattern) for pattern in _OWN_IN_DATA_FOLDER):
+            return "that is one of the site's own files"
     return ""
-
-
-def _belongs_to(path: Path, database: Path) -> bool:
-    """Its journals come and go, so their names are taken even while they are not there."""
-    return path == database or str(path).startswith(f"{database}-")
 
 
 @contextmanager
 def output_file(path: Path) -> Iterator[IO[bytes]]:
     """For what `-o` names. A file appears whole or not at all."""
     check_output(path)
-    is_pipe_or_terminal = path.exists() and not path.is_file()
-    with path.open("wb") if is_pipe_or_terminal else replacing(path) as file:
-        yield file
+    if path.exists() and not path.is_file():  # A pipe or a terminal.
+        with path.open("wb") as file:
+            yield file
+        return
+    with draft_beside(path) as draft:
+        with draft.open("wb") as file:
+            yield file
+        put_in_place(draft, path)
 
 
 def write_file(path: Path, data: bytes) -> None:

@@ -144,6 +144,7 @@ def test_no_output_overwrites_what_cannot_be_made_again(backup, arabic, settings
     (settings.DATA / "secret_key").write_text("secret")
     (tmp_path / "link.csv").symlink_to(backup)
     kept = [settings.DATA / "secret_key", stored(arabic.release.original)]
+    kept += [settings.DATA / name for name in ("broker.sqlite3-journal", "encodings/a.safetensors")]
     kept += [file, Path(f"{file}-journal")] if (file := database_file()) else []
     for path in [backup, tmp_path / "link.csv", *kept]:
         for words in (["export_lmf", "test-ar"], ["export_verdicts"], ["export_candidates"]):
@@ -155,6 +156,7 @@ def test_no_output_overwrites_what_cannot_be_made_again(backup, arabic, settings
     for _ in range(2):
         command("backup", "--replace", "-o", settings.DATA / "nightly.zip")
         command("export_verdicts", "-o", tmp_path / "verdicts.csv")
+        command("export_lmf", "test-ar", "-o", settings.DATA / "nightly.xml")
 
 
 _WRITING = """
