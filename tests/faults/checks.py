@@ -11,8 +11,9 @@ from tests.faults import editions
 
 ACTIVE = "state IN ('queued', 'running')"
 _PARENT = "type IN ('hypernym', 'instance_hypernym')"
+_IS_CURRENT = "release_id IN (SELECT release_id FROM wordnets_wordnet)"
 _LIVE_BATCH = """(SELECT id FROM review_batch WHERE release_id = w.release_id
-    AND published_at IS NOT NULL ORDER BY published_at DESC, id DESC LIMIT 1)"""
+    AND turn IS NOT NULL ORDER BY turn DESC LIMIT 1)"""
 
 
 def lost_verdicts(rows, ledger):
@@ -20,7 +21,10 @@ def lost_verdicts(rows, ledger):
     found = defaultdict(list)
     for note, *verdict in rows("""SELECT v.note, v.source, v.type, v.target, v.answer,
             (SELECT count(*) FROM review_verdict r WHERE r.retracts_id = v.id),
-            (SELECT outcome FROM review_decision d WHERE d.key = v.key) FROM review_verdict v"""):
+            (SELECT outcome FROM review_decision d
+                WHERE d.verdict_key = v.key AND d.release_id = w.release_id)
+            FROM review_verdict v JOIN wordnets_wordnet w ON w.id = v.wordnet_id
+            WHERE NOT EXISTS (SELECT 1 FROM review_stage WHERE token = v.stage)"""):
         found[note].append(verdict)
     for note, said in ledger.acknowledged.items():
         if [tuple(verdict[:4]) for verdict in found[note]] != [said]:
@@ -56,7 +60,7 @@ def half_batches(rows):
             (SELECT count(*) FROM review_candidate WHERE batch_id = b.id),
             CAST(r.counts AS text),
             (SELECT count(*) FROM training_run_batches o JOIN review_batch p ON p.id = o.batch_id
-                WHERE o.run_id = r.id AND p.published_at IS NULL)
+                WHERE o.run_id = r.id AND p.turn IS NULL)
             FROM wordnets_wordnet w JOIN review_batch b ON b.id = {_LIVE_BATCH}
             LEFT JOIN training_run_batches m ON m.batch_id = b.id
             LEFT JOIN training_run r ON r.id = m.run_id WHERE b.run_number IS NOT NULL"""):
@@ -68,9 +72,10 @@ def half_batches(rows):
 def accepted_cycles(rows):
     parents = defaultdict(set)
     for source, target in rows(f"""
-            SELECT source, target FROM review_decision WHERE outcome = 'accepted' AND {_PARENT}
-            UNION SELECT source, target FROM wordnets_relation WHERE {_PARENT}
-            AND release_id IN (SELECT release_id FROM wordnets_wordnet)"""):
+            SELECT source, target FROM review_decision
+            WHERE outcome = 'accepted' AND {_PARENT} AND {_IS_CURRENT}
+            UNION SELECT source, target FROM wordnets_relation
+            WHERE {_PARENT} AND {_IS_CURRENT}"""):
         parents[source].add(target)
     try:
         TopologicalSorter(parents).prepare()
@@ -100,8 +105,8 @@ PLANTED = [
     (half_batches, f"DELETE FROM review_candidate WHERE batch_id = {_ONE_LIVE}"),
     (
         accepted_cycles,
-        """UPDATE review_decision SET outcome = 'accepted', type = 'hypernym', source = 'it0',
-            target = 'it1' WHERE id = (SELECT min(id) FROM review_decision)""",
+        f"""UPDATE review_decision SET outcome = 'accepted', type = 'hypernym', source = 'it0',
+            target = 'it1' WHERE id = (SELECT min(id) FROM review_decision WHERE {_IS_CURRENT})""",
     ),
     (stuck_jobs, "UPDATE jobs_job SET state = 'running' WHERE id = 1"),
     (stuck_jobs, "UPDATE jobs_job SET state = 'failed', error = '' WHERE id = 1"),
