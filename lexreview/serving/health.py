@@ -38,7 +38,7 @@ def _pulse_until(part: Part, process: str, ended: threading.Event) -> None:
         try:
             # By the database's clock, since the machines' own may differ.
             if not Pulse.objects.filter(process=process).update(at=Now()):
-                Pulse.objects.filter(at__lt=Now() - SILENT_AFTER).delete()
+                Pulse.objects.exclude(pk__in=living()).delete()
                 Pulse.objects.create(part=part, process=process, at=Now())
         except Error:
             connection.close()
@@ -49,7 +49,8 @@ def _pulse_until(part: Part, process: str, ended: threading.Event) -> None:
 
 
 def living() -> QuerySet[Pulse]:
-    return Pulse.objects.filter(at__gt=Now() - SILENT_AFTER)
+    """A pulse in the future is from before the clock was set back."""
+    return Pulse.objects.filter(at__range=(Now() - SILENT_AFTER, Now() + SILENT_AFTER))
 
 
 def silent_parts() -> list[Part]:

@@ -25,6 +25,11 @@ def test_a_silent_or_missing_part_is_named(db, client):
     assert (response.status_code, down) == (503, ["training_worker", "beat"])
 
 
+def test_a_pulse_from_before_the_clock_was_set_back_is_no_sign_of_life(db, client):
+    pulse(Part.BEAT, seconds_ago=-3600)
+    assert client.get("/health/").json()["beat"] is False
+
+
 def test_a_database_that_is_down_is_reported_not_crashed_on(client):
     with mock.patch("lexreview.serving.health.silent_parts", side_effect=OperationalError):
         response = client.get("/health/")
