@@ -1,3 +1,4 @@
+from dataclasses import fields
 from datetime import time
 from itertools import pairwise
 
@@ -40,8 +41,14 @@ class Run(models.Model):
         return {stage: end - start for (stage, start), (_next, end) in pairwise(self.timeline)}
 
     @property
+    def known_settings(self) -> Settings:
+        """Without any that this release no longer has."""
+        names = {option.name for option in fields(Settings)} & self.settings.keys()
+        return Settings(**{name: self.settings[name] for name in names})
+
+    @property
     def preset(self) -> str:
-        return preset_of(Settings(**self.settings))
+        return preset_of(self.known_settings)
 
     @property
     def preset_label(self) -> str:

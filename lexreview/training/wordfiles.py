@@ -8,8 +8,8 @@ from typing import Any
 from django.conf import settings as site
 
 from lexreview.errors import Refusal
+from lexreview.formats.vocabulary.language_codes import primary_language
 from lexreview.wordnets.models import Wordnet
-from lexreview.wordnets.words.languages import short_code
 from ntnmodel.settings import FILE_OPTIONS, Settings, files_by_language, written
 
 
@@ -27,7 +27,7 @@ def _by_own_code(named: str, wordnets: Sequence[Wordnet]) -> dict[str, Path]:
     codes = sorted({wordnet.language for wordnet in wordnets})
     files: dict[str, Path] = {}
     for language, path in files_by_language(named).items():
-        own = [code for code in codes if short_code(code) == short_code(language)]
+        own = [code for code in codes if primary_language(code) == primary_language(language)]
         if not own:
             raise Refusal(
                 f"{path.name} is named for {language}, but the wordnets are in {', '.join(codes)}."

@@ -47,7 +47,7 @@ def _train_once(context: JobContext, run: Run) -> None:
     reviewed = [wordnet for wordnet in snapshot.wordnets if not wordnet.is_reference]
     if not reviewed:
         raise Refusal("There is no wordnet to review. Import one that is not the reference.")
-    settings = with_files_checked(Settings(**run.settings), snapshot.wordnets)
+    settings = with_files_checked(run.known_settings, snapshot.wordnets)
     _publish_unscored(context, run, snapshot, reviewed)
 
     with TemporaryDirectory(prefix="lexreview-run-") as scratch:

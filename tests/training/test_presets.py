@@ -33,6 +33,10 @@ def test_the_command_takes_a_preset_changes_to_it_and_files(tmp_path, monkeypatc
     assert chosen.vectors == f"ar={tmp_path}/a.vec,en=/e.bin"
 
 
+def test_a_run_that_names_a_setting_which_is_gone_still_has_its_preset():
+    assert Run(settings=asdict(BATITA) | {"long_gone": 1}).preset == "batita"
+
+
 def test_the_command_refuses_a_file_that_the_default_model_would_ignore(arabic):
     with pytest.raises(CommandError, match=r"--vectors\. Add --preset"):
         call_command("train", "--vectors", "ar=a.vec")
