@@ -50,7 +50,6 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "axes",
-    "django_celery_beat",
     "django_htmx",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -229,15 +228,6 @@ CELERY_TASK_DEFAULT_QUEUE = "short"
 # A solo worker takes the next message only when it is free anyway.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
-CELERY_BEAT_SCHEDULE = {
-    name: {"task": task, "schedule": 10, "options": {"expire_seconds": 10}}
-    for name, task in [
-        ("recover jobs", "lexreview.jobs.tasks.tick"),
-        ("finish bulk work", "lexreview.review.tasks.tick"),
-        ("retrain on schedule", "lexreview.training.tasks.tick"),
-    ]
-}
 
 LOGGING = {
     "version": 1,

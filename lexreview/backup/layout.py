@@ -29,7 +29,7 @@ def is_backup(path: Path) -> bool:
 
 
 def kept_apps() -> set[str]:
-    """Logins, failed attempts, beat's clock and pulses belong to a running site, not a backup."""
+    """Logins, failed attempts and pulses belong to a running site, not a backup."""
     own = {app.label for app in apps.get_app_configs() if app.name.startswith("lexreview.")}
     return own - {"serving"}
 

@@ -6,10 +6,9 @@ import json
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.core.files.storage import default_storage
@@ -51,8 +50,7 @@ class Unreadable(Refusal):
         super().__init__(f"The database is damaged ({cause}).")
 
 
-@dataclass
-class Written:
+class Written(NamedTuple):
     path: Path
     rows: dict[str, int]
     damaged_files: dict[str, str]
@@ -77,9 +75,9 @@ def write_backup(
     database_damage = damage_in(database) if database else ""
     with draft_beside(path, mode=0o600) as draft:  # It holds the passwords' hashes.
         with _reading_rows():
-            rows, named, damaged = _write_until_whole(draft, progress)
+            rows, files, damaged = _write_until_whole(draft, progress)
         progress("Reading the backup back", 0)
-        _read_back(path, draft, rows, [named[name] for name in named.keys() - damaged.keys()])
+        _read_back(path, draft, rows, files)
         if database_damage or (damaged and not allow_damage):
             path = _name_for_incomplete(path, replace)
         put_in_place(draft, path)
@@ -105,16 +103,19 @@ def _name_for_incomplete(path: Path, replace: bool) -> Path:
     return next(name for name in names if not name.exists() or (replace and is_backup(name)))
 
 
-_Contents = tuple[dict[str, int], dict[str, Named], dict[str, str]]
+class _Contents(NamedTuple):
+    rows: dict[str, int]
+    files: list[Named]
+    damaged: dict[str, str]
 
 
 def _write_until_whole(draft: Path, progress: Progress) -> _Contents:
     """A file that was pruned meanwhile is no damage, but that moment's rows name it."""
-    for _ in range(TRIES - 1):
-        _, _, damaged = contents = _write(draft, progress)
-        if damaged.keys() <= named_files().keys():
-            return contents
-    return _write(draft, progress)
+    for _ in range(TRIES):
+        contents = _write(draft, progress)
+        if contents.damaged.keys() <= named_files().keys():
+            break
+    return contents
 
 
 def _write(draft: Path, progress: Progress) -> _Contents:
@@ -123,7 +124,7 @@ def _write(draft: Path, progress: Progress) -> _Contents:
         migrations = sorted(MigrationRecorder(connection).applied_migrations())
         named = named_files()
         damaged = damaged_files(named.values(), progress)
-        gone = _copy_files(archive, sorted({*stored_files(), *named} - damaged.keys()), progress)
+        gone = _copy_files(archive, sorted({*_stored_files(), *named} - damaged.keys()), progress)
         damaged |= damaged_files([named[name] for name in gone if name in named], progress)
         counts: dict[str, int] = {}
         models = list(kept_models())
@@ -139,7 +140,7 @@ def _write(draft: Path, progress: Progress) -> _Contents:
             "left_out": sorted(damaged),
         }
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
-    return counts, named, damaged
+    return _Contents(counts, [named[name] for name in named.keys() - damaged.keys()], damaged)
 
 
 def _copy_files(archive: ZipFile, names: list[str], progress: Progress) -> list[str]:
@@ -189,12 +190,12 @@ def _one_moment() -> Iterator[None]:
             cursor.execute("ROLLBACK")
 
 
-def stored_files(folder: str = "") -> Iterator[str]:
+def _stored_files(folder: str = "") -> Iterator[str]:
     with suppress(FileNotFoundError):
         folders, files = default_storage.listdir(folder)
         yield from (folder + name for name in sorted(files))
         for name in sorted(folders):
-            yield from stored_files(f"{folder}{name}/")
+            yield from _stored_files(f"{folder}{name}/")
 
 
 def _member(archive: ZipFile, name: str) -> IO[bytes]:

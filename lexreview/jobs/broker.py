@@ -2,13 +2,14 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from urllib.parse import quote
 
 from django.conf import settings
 from kombu import Connection
 
 from lexreview.celery_app import app
+from lexreview.db.sqlite.damage import damage_in
 from lexreview.jobs.models import Queue
 
 BROKER_SECONDS = 2
@@ -31,19 +32,12 @@ def prepare_broker() -> None:
     """Before the parts start, since they would race to create its tables."""
     if not _is_embedded():
         return
-    if _is_damaged():
-        settings.EMBEDDED_BROKER.unlink()
+    with suppress(sqlite3.OperationalError):  # It is not there yet, or is in use.
+        if damage_in(settings.EMBEDDED_BROKER, thorough=False):
+            settings.EMBEDDED_BROKER.unlink()
     with connected() as broker:
         for queue in (Queue.TRAINING, Queue.SHORT):
             broker.default_channel.queue_declare(queue.value)
-
-
-def _is_damaged() -> bool:
-    with closing(sqlite3.connect(settings.EMBEDDED_BROKER)) as broker:
-        try:
-            return broker.execute("PRAGMA quick_check").fetchone() != ("ok",)
-        except sqlite3.DatabaseError as error:
-            return error.sqlite_errorcode in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def prune_delivered_messages() -> None:

@@ -4,20 +4,14 @@ Silence is timed on the watcher's own monotonic clock, by how long a row stays a
 in the row is never compared with the wall clock, which may jump or differ between machines.
 """
 
-import logging
 import time
 from collections.abc import Callable
 from datetime import datetime
-from typing import NoReturn
 
-from django.db import connection
 from django.utils import timezone
 
 from lexreview.jobs import control, workspaces
-from lexreview.jobs.context import despite_outage
 from lexreview.jobs.models import ACTIVE, Job, Queue, State
-
-logger = logging.getLogger(__name__)
 
 LOOK_EVERY_SECONDS = 5
 STALE_SECONDS = 30
@@ -63,19 +57,6 @@ def _recover_waiting(job: Job, silence: float, resend_after: float) -> None:
             control.fail(job, VANISHED, State.QUEUED)
     elif silence >= resend_after and job.change(State.QUEUED, heard_at=timezone.now()):
         control.send(job)
-
-
-def watch_for_ever() -> NoReturn:
-    """For a thread of each worker, so that no long job can keep it from its turn."""
-    watcher = Watcher()
-    while True:
-        try:
-            with despite_outage():
-                watcher.recover_jobs()
-        except Exception:
-            logger.exception("Jobs could not be recovered")
-            connection.close()
-        time.sleep(LOOK_EVERY_SECONDS)
 
 
 def recover_without_a_worker() -> None:

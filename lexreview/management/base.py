@@ -4,7 +4,7 @@ import signal
 import sqlite3
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +19,7 @@ from lexreview.db.sqlite.damage import is_damage
 from lexreview.formats.records import FormatError
 from lexreview.imports.after_migrating import create_upgrade, needs_upgrade
 from lexreview.jobs.context import OUTAGES
-from lexreview.jobs.control import create_job
-from lexreview.jobs.models import Job, Queue
+from lexreview.jobs.models import Job
 from lexreview.jobs.running import EXPLAINED_ERRORS, cause_of, run_in_foreground
 from lexreview.management.files import check_output
 
@@ -66,10 +65,6 @@ class LexReviewCommand(BaseCommand):
         with progress_bars() as show:
             return run_in_foreground(job, show)
 
-    def run_as_job(self, kind: str, work: Callable[..., Any], **arguments: Any) -> Any:
-        """Call `work(context, **arguments)` as a job in this process, and return its result."""
-        return self.run_here(create_job(None, kind, work, arguments, queue=Queue.FOREGROUND)).result
-
 
 def _interrupt(number: int, _frame: object) -> None:
     signal.signal(number, lambda *_: None)  # A second one must not cut the clearing short.
@@ -106,22 +101,13 @@ def upgrade_if_needed() -> None:
 
 @contextmanager
 def _upgrading_alone() -> Iterator[None]:
-    with FileLock(settings.DATA / "migrate.lock"), _locked_across_machines():
-        yield
-
-
-@contextmanager
-def _locked_across_machines() -> Iterator[None]:
     """Web, workers and beat may start together, each with a data folder of its own."""
-    if connection.vendor != "postgresql":
+    with FileLock(settings.DATA / "migrate.lock"), ExitStack() as held:
+        if connection.vendor == "postgresql":
+            cursor = held.enter_context(connection.cursor())
+            cursor.execute("SELECT pg_advisory_lock(hashtext('lexreview migrations'))")
+            held.callback(cursor.execute, "SELECT pg_advisory_unlock_all()")
         yield
-        return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(hashtext('lexreview migrations'))")
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock_all()")
 
 
 @contextmanager

@@ -8,18 +8,17 @@ import gc
 import pickle
 import subprocess
 import threading
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO
 
 from django.conf import settings
-from django.db import Error, connection
 from django.template.loader import get_template
 from django.urls import reverse
 
 from lexreview.formats.memory import collector_paused
 from lexreview.host import lifeline
+from lexreview.jobs.chores import keep_doing
 from lexreview.review.decisions.views import view_of
 from lexreview.review.reports.health import faults_before_review
 from lexreview.serving.health import check_health
@@ -34,18 +33,11 @@ EVERY_SECONDS = 0.5
 
 
 def keep_warm(server: str) -> None:
-    threading.Thread(target=_warm_for_ever, args=[server], daemon=True).start()
+    def begin() -> None:
+        _warm_pages()
+        keep_doing(Warmer(server).round, EVERY_SECONDS)
 
-
-def _warm_for_ever(server: str) -> None:
-    _warm_pages()
-    warmer = Warmer(server)
-    while True:
-        try:
-            warmer.round()
-        except (Error, OSError):
-            connection.close()
-        time.sleep(EVERY_SECONDS)
+    threading.Thread(target=begin, daemon=True).start()
 
 
 class Warmer:

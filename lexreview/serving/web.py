@@ -8,9 +8,11 @@ from typing import Any
 import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.db.backends.signals import connection_created
 
-from lexreview.db.sqlite.checkpoints import checkpoint_in_background
+from lexreview.db.sqlite.checkpoints import checkpoint, leave_checkpoints
 from lexreview.db.sqlite.damage import database_file
+from lexreview.jobs.chores import keep_doing
 from lexreview.serving.address import server_name
 from lexreview.serving.oversized import MAX_REQUEST_BYTES, Channel
 from lexreview.serving.warming import keep_warm
@@ -27,7 +29,8 @@ SWITCH_SECONDS = 0.0001
 def serve_web(listener: socket.socket) -> None:
     sys.setswitchinterval(SWITCH_SECONDS)
     if database := database_file():
-        checkpoint_in_background(database)
+        connection_created.connect(leave_checkpoints)
+        keep_doing(lambda: checkpoint(database), seconds=1)
     keep_warm(server_name(listener))
     create_server(listener).run()
 

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.conf import settings as site
 from django.db import transaction
-from django.db.models import Max
 
 from lexreview.accounts.audit import audit
 from lexreview.accounts.models import User
@@ -13,9 +12,9 @@ from lexreview.accounts.people import require_admin
 from lexreview.errors import Refusal
 from lexreview.jobs.control import create_job
 from lexreview.jobs.models import ACTIVE, Queue
-from lexreview.review.models import Verdict
 from lexreview.training.models import Run
 from lexreview.training.publishing import live_run
+from lexreview.training.snapshot import last_verdict
 from lexreview.training.work import train
 from ntnmodel.settings import Settings, with_preset
 
@@ -57,7 +56,7 @@ def start_run(
         settings=values,
         chosen={name: value for name, value in values.items() if value != defaults[name]},
         is_warm=values["warm_start"] and live_run() is not None,
-        last_verdict=Verdict.objects.aggregate(last=Max("pk", default=0))["last"],
+        last_verdict=last_verdict(),
     )
     name = f"run {run.pk}"
     run.job = create_job(

@@ -1,8 +1,7 @@
 """Retraining by the clock, or after a number of new verdicts.
 
-Beat calls `tick_schedules` every few seconds, and each row says when it is due. A crontab for each
-would not do: django-celery-beat loads only those within two hours of their time, so a tick that
-was missed while the app was down would wait for the next day.
+Beat calls `tick_schedules` every few seconds, and each row says when it is due. So a time that
+was missed while the app was down is served when it is back.
 """
 
 from collections.abc import Iterator
@@ -13,7 +12,6 @@ from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -26,7 +24,7 @@ from lexreview.jobs.models import State
 from lexreview.review.models import Verdict
 from lexreview.training.models import Run, Schedule, Tick, Trigger
 from lexreview.training.runs import active_run, current_settings, start_run
-from lexreview.training.snapshot import imports_now, lessons_digest
+from lexreview.training.snapshot import imports_now, last_verdict, lessons_digest
 from lexreview.wordnets.models import Wordnet
 from ntnmodel.settings import Settings, preset_of
 
@@ -148,8 +146,7 @@ def _tick(schedule: Schedule) -> None:
                 run, tick = start_run(None, settings), Tick.STARTED
             except Refusal:
                 tick = Tick.BUSY
-        last_verdict = Verdict.objects.aggregate(last=Max("pk", default=0))["last"]
-        row.update(last_tick=tick, last_run=run, last_verdict=last_verdict)
+        row.update(last_tick=tick, last_run=run, last_verdict=last_verdict())
         if run is None:
             audit(None, "schedule skipped", f"schedule {schedule.pk}", tick.replace("_", " "))
 

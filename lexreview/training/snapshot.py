@@ -45,6 +45,10 @@ def lessons_digest() -> str:
     return hashlib.sha256(repr([sorted(rows) for rows in lessons]).encode()).hexdigest()
 
 
+def last_verdict() -> int:
+    return Verdict.objects.aggregate(last=Max("pk", default=0))["last"]
+
+
 def _bad_links() -> QuerySet[Flag]:
     return Flag.objects.filter(closed_at=None, kind=FlagKind.BAD_ILI, lost__isnull=True)
 
@@ -52,15 +56,13 @@ def _bad_links() -> QuerySet[Flag]:
 def take_snapshot() -> Snapshot:
     for wordnet in Wordnet.objects.live():
         settle(wordnet)
-    lessons = lessons_digest()  # First, so that what arrives meanwhile counts as new.
-    last_verdict = Verdict.objects.aggregate(last=Max("pk"))["last"] or 0
+    # First, so that what arrives meanwhile counts as new.
+    work = {"lessons": lessons_digest(), "last_verdict": last_verdict()}
     wordnets = list(Wordnet.objects.live().select_related("reference"))
     plain = [_record(wordnet) for wordnet in wordnets]
     answers = [decision.accepted for record in plain for decision in record.decisions]
-    summary = {
+    summary = work | {
         "imports": _imports(wordnets),
-        "last_verdict": last_verdict,
-        "lessons": lessons,
         "accepted": answers.count(True),
         "rejected": answers.count(False),
     }

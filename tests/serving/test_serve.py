@@ -79,6 +79,23 @@ def test_a_run_that_a_stop_interrupts_waits_and_is_not_blamed(site):
     ]
 
 
+_OVERDUE = """
+from django.utils import timezone
+from lexreview.training.models import Schedule
+Schedule.objects.create(due_at=timezone.now())
+"""
+
+
+def test_beat_serves_a_schedule_with_no_worker_free_and_withdraws_its_pulse(site):
+    import_small_wordnets(site)
+    assert site.command("shell", "--no-imports", "-c", _OVERDUE).returncode == 0
+    site.launch("--only=beat")
+    wait_until(lambda: site.rows("SELECT id FROM training_schedule WHERE last_tick <> ''"))
+    wait_until(lambda: site.rows("SELECT id FROM serving_pulse"))
+    assert site.stop() == 0
+    assert not site.rows("SELECT id FROM serving_pulse")
+
+
 def test_with_no_source_of_wordnets_it_starts_and_says_why(site):
     nowhere = f"http://127.0.0.1:{free_port()}"
     site.environment |= {"HOME": str(site.folder), "PATH": "", "LEXREVIEW_NLTK_INDEX": nowhere}

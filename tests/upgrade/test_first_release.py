@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from django.core.files.storage import default_storage
-from django.db import DatabaseError
+from django.db import DatabaseError, connection
 from django.urls import resolve
 from django.utils.module_loading import import_string
 from lxml import html
@@ -172,6 +172,7 @@ def test_a_data_folder_opens_whole_and_review_goes_on(old, client):
     check_pages(client)
     check_exports()
 
+    assert not [table for table in connection.introspection.table_names() if "beat" in table]
     assert all(callable(import_string(job.work)) for job in Job.objects.all())
     assert work_off("import").result["unchanged"] == ["awn"]
     pending = current_decisions().get(outcome="pending")

@@ -5,33 +5,16 @@ whole import, and the next to commit is a reviewer.
 """
 
 import sqlite3
-import threading
-import time
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from django.db.backends.signals import connection_created
-
-EVERY_SECONDS = 1
 LONG_LOG_PAGES = 4000
 _PATIENCE_SECONDS = 0.05
 
 
-def checkpoint_in_background(database: Path) -> None:
-    connection_created.connect(_leave_checkpoints)
-    threading.Thread(target=_checkpoint_for_ever, args=[database], daemon=True).start()
-
-
-def _leave_checkpoints(connection: Any, **_: Any) -> None:
+def leave_checkpoints(connection: Any, **_: Any) -> None:
     connection.connection.execute("PRAGMA wal_autocheckpoint = 0")
-
-
-def _checkpoint_for_ever(database: Path) -> None:
-    while True:
-        time.sleep(EVERY_SECONDS)
-        with suppress(sqlite3.Error):
-            checkpoint(database)
 
 
 def checkpoint(database: Path) -> None:

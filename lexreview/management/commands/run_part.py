@@ -20,19 +20,24 @@ class Command(BaseCommand):
         parser.add_argument("--socket", type=int, help="The web server's listening descriptor.")
 
     def handle(self, part: str, **options: Any) -> None:
+        # Each part imports only what it needs.
         if part == Part.WEB:
             from lexreview.serving.web import serve_web
 
             serve_web(socket.socket(fileno=options["socket"]))
-            return
-        # Celery's page about running as root would push the admin's link off the screen.
-        warnings.filterwarnings("ignore", category=SecurityWarning)
-        with pulsing(Part(part)):
-            app.start(["--quiet", *_celery_command(part), "--loglevel=WARNING"])
+        elif part == Part.BEAT:
+            from lexreview.serving.beat import serve_beat
+
+            with pulsing(Part.BEAT):
+                serve_beat()
+        else:
+            with pulsing(Part(part)):
+                _serve_queue(part)
 
 
-def _celery_command(part: str) -> list[str]:
-    if part == Part.BEAT:
-        return ["beat", "--max-interval=5"]
+def _serve_queue(queue: str) -> None:
+    # Celery's page about running as root would push the admin's link off the screen.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
+    worker = ["worker", "--pool=solo", f"--queues={queue}", f"--hostname={queue}@%h"]
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    return ["worker", "--pool=solo", f"--queues={part}", f"--hostname={part}@%h", *alone]
+    app.start(["--quiet", *worker, *alone, "--loglevel=WARNING"])

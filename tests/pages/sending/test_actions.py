@@ -10,7 +10,6 @@ from lexreview.accounts import repeats
 from lexreview.accounts.models import SentRequest
 from lexreview.accounts.tokens import create_token, token_user
 from lexreview.errors import Conflict
-from lexreview.jobs.tasks import tick
 from lexreview.review.models import Verdict
 from lexreview.review.verdicts.recording import record_verdicts
 from lexreview.review.verdicts.undoing import undo_verdict
@@ -52,7 +51,7 @@ def test_only_old_actions_are_pruned(lexicographer):
     repeats.is_repeat(lexicographer, uuid.uuid4(), 1)
     grow_old()
     repeats.is_repeat(lexicographer, ACTION, 1)
-    tick()
+    repeats.prune_actions()
     assert SentRequest.objects.count() == 1
     assert repeats.was_done(lexicographer, ACTION, 1)
 
