@@ -1,4 +1,7 @@
-"""Keeping a whole wordnet's small facts in memory, in a fifth of the room."""
+"""Keeping a whole wordnet's small facts in little memory.
+
+On the starter wordnets, the web server's graphs and names take 31 MB with it and 80 MB without.
+"""
 
 import marshal
 from array import array
