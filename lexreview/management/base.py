@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
@@ -18,10 +18,12 @@ from tqdm import tqdm
 from lexreview.db.sqlite.damage import is_damage
 from lexreview.formats.records import FormatError
 from lexreview.imports.after_migrating import create_upgrade, needs_upgrade
+from lexreview.imports.importing import Imported
 from lexreview.jobs.context import OUTAGES
 from lexreview.jobs.models import Job
 from lexreview.jobs.running import EXPLAINED_ERRORS, cause_of, run_in_foreground
 from lexreview.management.files import check_output
+from lexreview.management.import_reports import upgrade_report
 
 
 class LexReviewCommand(BaseCommand):
@@ -96,7 +98,9 @@ def upgrade_if_needed() -> None:
         if needs_upgrade():
             print("Upgrading the wordnets that an earlier version stored. This happens once.")
             with progress_bars() as show:
-                run_in_foreground(create_upgrade(), show)
+                job = run_in_foreground(create_upgrade(), show)
+            for line in upgrade_report(cast(Imported, job.result)):
+                print(line)
 
 
 @contextmanager

@@ -4,9 +4,8 @@ from typing import Any
 from lexreview.imports.work import queue_going_back
 from lexreview.jobs.models import Queue
 from lexreview.management.base import LexReviewCommand
-from lexreview.management.import_reports import decisions_report
+from lexreview.management.import_reports import step_back_report
 from lexreview.wordnets.access import find_wordnet
-from lexreview.wordnets.models import Release
 
 
 class Command(LexReviewCommand):
@@ -17,9 +16,5 @@ class Command(LexReviewCommand):
 
     def handle(self, key: str, **options: Any) -> None:
         job = self.run_here(queue_going_back(None, find_wordnet(key), Queue.FOREGROUND))
-        left = Release.objects.get(pk=job.arguments["left"])
-        assert left.previous
-        was, now = (f"{each.version} ({each.file_name})" for each in (left, left.previous))
-        self.stdout.write(f"{key}: back from version {was} to {now}.")
-        for line in decisions_report(left.report.get("step_back", [])):
+        for line in step_back_report(job):
             self.stdout.write(line)
