@@ -56,9 +56,9 @@ def _restore_order_of_forms(release: Release, converted: Lexicon) -> None:
 
 def _was_sorted(converted: Lexicon) -> bool:
     """As NLTK's Arabic file is, whose forms the reader then places by their letters."""
-    telling = [s for s in converted.synsets if len(s.lemmas) > 1 and s.roots + s.plurals]
-    lists = (texts for s in telling for texts in (s.roots, s.plurals))
-    return len(telling) >= SORTED_FROM and all(texts == sorted(texts) for texts in lists)
+    # Roots only: that file has two kinds of row for plurals, each sorted by itself.
+    lists = [synset.roots for synset in converted.synsets if len(synset.roots) > 1]
+    return len(lists) >= SORTED_FROM and all(roots == sorted(roots) for roots in lists)
 
 
 def _sorted_words(synset: SynsetRecord) -> Iterator[tuple[str, str]]:

@@ -49,7 +49,7 @@ class Recovery:
             extensions = [kept for kept in extensions if kept["id"] in applied]
         lexicon.format, lexicon.file_name = stale.format, stale.file_name
         # With another checksum, the file that would tell the rest does not pass for unchanged.
-        is_whole = NOT_RECOVERED not in lexicon.finding_counts
+        is_whole = stale.format not in _CONVERTED or lexicon.digest == stale.checksum
         lexicon.digest = stale.checksum if is_whole else original.checksum
         return Plan(stale.wordnet.key, lexicon, stale.previous, original, extensions)
 
