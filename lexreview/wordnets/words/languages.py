@@ -5,7 +5,9 @@ from django.utils.translation import get_language_info, gettext
 
 from lexreview.formats.vocabulary.language_codes import primary_language
 
-short_code = primary_language
+
+def short_code(language: str) -> str:
+    return primary_language(language)
 
 
 def direction(language: str) -> str:
