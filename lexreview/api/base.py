@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -71,7 +71,7 @@ class Repeatable(serializers.Serializer):
 
 
 def once(method: Callable[..., Response]) -> Callable[..., Response]:
-    """For a POST whose body is `Repeatable`. No transaction is held around it."""
+    """For a POST or PATCH whose body is `Repeatable`. No transaction is held around it."""
 
     @wraps(method)
     def guarded(self: "Endpoint", request: Request, **address: Any) -> Response:
@@ -105,10 +105,11 @@ class Endpoint(viewsets.GenericViewSet):
     def user(self) -> User:
         return self.request.user
 
-    def valid(self, serializer: type[serializers.Serializer]) -> dict[str, Any]:
+    def valid(self, kind: type[serializers.Serializer], partial: bool = False) -> dict[str, Any]:
         """The query of a GET, or the body of anything else."""
         is_read = self.request.method in permissions.SAFE_METHODS
-        given = serializer(data=self.request.query_params if is_read else self.request.data)
+        data = self.request.query_params if is_read else self.request.data
+        given = kind(data=data, partial=partial)
         given.is_valid(raise_exception=True)
         if isinstance(given, Repeatable):
             given.validated_data.pop("action", None)
@@ -122,12 +123,6 @@ class Endpoint(viewsets.GenericViewSet):
         if not (to_read and wordnet.is_reference):
             require_role(self.user, wordnet)
         return wordnet
-
-    def paged(self, items: Any, context: Callable[[Sequence[Any]], dict[str, Any]]) -> Response:
-        """A page of `items`, serialized with what `context` fetches for that page at once."""
-        page = self.paginate_queryset(items)
-        serializer = self.get_serializer_class()(page, many=True, context=context(page))
-        return self.get_paginated_response(serializer.data)
 
 
 class IsAdmin(permissions.IsAuthenticated):

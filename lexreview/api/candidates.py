@@ -114,8 +114,9 @@ class Candidates(Endpoint):
         """Open candidates, best first. `min_confidence=0` gives those under the floor too."""
         asked = self.valid(QueueSerializer)
         wordnet = self.wordnet(asked.pop("wordnet"))
-        found = open_candidates(wordnet, _filters(wordnet, asked))
-        return self.paged(found, lambda page: _context(wordnet, page))
+        page = self.paginate_queryset(open_candidates(wordnet, _filters(wordnet, asked)))
+        shown = CandidateSerializer(page, many=True, context=_context(wordnet, page))
+        return self.get_paginated_response(shown.data)
 
     @extend_schema(request=QueueSerializer, responses=DealSerializer)
     @action(["POST"], detail=False)

@@ -18,7 +18,7 @@ from lexreview.training import timing
 from lexreview.training.models import Preset, Run, Schedule, Tick
 from lexreview.training.publishing import live_run, publish_run
 from lexreview.training.runs import current_settings, start_run
-from lexreview.training.schedules import delete_schedule, next_times, save_schedule
+from lexreview.training.schedules import delete_schedule, next_times, save_schedule, terms_of
 from ntnmodel.settings import MAX_TEXT, Settings
 
 
@@ -151,38 +151,45 @@ class ScheduleSerializer(serializers.ModelSerializer):
     def get_next_times(self, schedule: Schedule) -> list[str]:
         return [serializers.DateTimeField().to_representation(t) for t in next_times(schedule)]
 
-    def create(self, given: dict[str, Any]) -> Schedule:
-        return self.update(Schedule(), given)
-
-    def update(self, schedule: Schedule, given: dict[str, Any]) -> Schedule:
-        for name, value in given.items():
-            setattr(schedule, name, value)
-        return save_schedule(self.context["request"].user, schedule)
-
 
 class NewScheduleSerializer(Repeatable, ScheduleSerializer):
     class Meta(ScheduleSerializer.Meta):
         fields = [*ScheduleSerializer.Meta.fields, "action"]
 
 
-class Schedules(
-    mixins.ListModelMixin,
-    mixins.CreateModelMixin,
-    mixins.RetrieveModelMixin,
-    mixins.UpdateModelMixin,
-    mixins.DestroyModelMixin,
-    AdminEndpoint,
-):
+class ScheduleChangeSerializer(NewScheduleSerializer):
+    seen = serializers.DictField(
+        required=False,
+        help_text="The schedule as you last got it. Refused if its terms have changed since.",
+    )
+
+    class Meta(NewScheduleSerializer.Meta):
+        fields = [*NewScheduleSerializer.Meta.fields, "seen"]
+
+
+class Schedules(mixins.ListModelMixin, mixins.RetrieveModelMixin, AdminEndpoint):
     """When to retrain. For admins."""
 
     queryset = Schedule.objects.order_by("pk")
     serializer_class = ScheduleSerializer
-    http_method_names = ["get", "post", "patch", "delete", "head"]
 
-    @extend_schema(request=NewScheduleSerializer)
+    @extend_schema(request=NewScheduleSerializer, responses={201: ScheduleSerializer})
     @once
     def create(self, request: Request) -> Response:
-        return super().create(request)
+        schedule = save_schedule(self.user, Schedule(**self.valid(NewScheduleSerializer)))
+        return Response(ScheduleSerializer(schedule).data, 201)
 
-    def perform_destroy(self, schedule: Schedule) -> None:
-        delete_schedule(self.user, schedule)
+    @extend_schema(request=ScheduleChangeSerializer)
+    @once
+    def partial_update(self, request: Request, pk: int) -> Response:
+        schedule, given = self.get_object(), self.valid(ScheduleChangeSerializer, partial=True)
+        # The terms that are left out are saved too, so none may have changed since they were read.
+        seen = terms_of(schedule) | given.pop("seen", {})
+        for name, value in given.items():
+            setattr(schedule, name, value)
+        return Response(ScheduleSerializer(save_schedule(self.user, schedule, seen)).data)
+
+    def destroy(self, request: Request, pk: int) -> Response:
+        """Safe to repeat."""
+        delete_schedule(self.user, Schedule(pk=pk))
+        return Response(status=204)

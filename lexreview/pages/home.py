@@ -32,7 +32,6 @@ def home(request: Request) -> HttpResponse:
     context = {
         "queues": [queue_state(wordnet) for wordnet in wordnets if not wordnet.is_reference],
         "references": [wordnet for wordnet in wordnets if wordnet.is_reference],
-        "has_wordnets": has_wordnets,
         "offered": offered_for_review(wordnets) if is_admin else [],
         "has_questions": is_admin and open_questions().exists(),
         "jobs": jobs,

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext, gettext_noop
 
-from lexreview.wordnets.words.relation_names import COMMON_TYPES, relation_label
-from ntnmodel.relations.types import TYPES, canonical
+from lexreview.wordnets.words.relation_names import relation_label
 
 
 @dataclass(frozen=True)
@@ -101,17 +100,6 @@ ANY_OTHER = Words(
     gettext_noop("Accept when the relation holds between these very senses, in this direction."),
     "",
 )
-
-OFFERED_TYPES = COMMON_TYPES
-
-
-def stored_type_choices() -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
-    """Every type that a candidate can have, with its label: the usual ones, and the rest."""
-    rest = sorted({canonical("", kind, "")[1] for kind in TYPES} - WORDS.keys())
-    return (
-        [(kind, relation_label(kind)) for kind in WORDS],
-        [(kind, relation_label(kind)) for kind in rest],
-    )
 
 
 def seen_label(kind: str, is_incoming: bool, subtype: str = "") -> str:

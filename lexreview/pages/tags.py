@@ -14,9 +14,10 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
+from lexreview.formats.vocabulary.language_codes import primary_language
 from lexreview.pages.stage_names import stage_name
 from lexreview.review.changes.change import Change
-from lexreview.wordnets.words.languages import direction, language_name, short_code
+from lexreview.wordnets.words.languages import direction, language_name
 from lexreview.wordnets.words.names import Name
 from lexreview.wordnets.words.relation_names import relation_label
 
@@ -24,7 +25,7 @@ register = template.Library()
 register.filter(direction)
 register.filter(language_name)
 register.filter(relation_label)
-register.filter(short_code)
+register.filter("short_code", primary_language)
 register.filter(stage_name)
 
 # Inside an isolate these could still end it early, or reverse the text.
@@ -43,12 +44,14 @@ def plain(text: Any) -> str:
 @register.filter
 def data(text: Any, language: str = "") -> SafeString:
     """A string of data in `language`, isolated so that it never reorders what is around it."""
-    return SafeString(f'<bdi lang="{escape(short_code(language))}">{escape(plain(text))}</bdi>')
+    return SafeString(
+        f'<bdi lang="{escape(primary_language(language))}">{escape(plain(text))}</bdi>'
+    )
 
 
 @register.filter
 def data_list(texts: Iterable[str], language: str) -> SafeString:
-    comma = "، " if short_code(language) == "ar" else ", "
+    comma = "، " if primary_language(language) == "ar" else ", "
     return data(comma.join(texts), language)
 
 

@@ -1,4 +1,5 @@
 import hashlib
+import uuid
 
 from tests.factories import DOG, WOLF, judge
 from tests.training.staged import finished_run
@@ -31,8 +32,20 @@ def test_a_schedule_is_created_paused_and_deleted(api, admin):
     assert [moment[10:] for moment in made["next_times"]] == ["T00:00:00Z"] * 3
     path = f"schedules/{made['id']}/"
     assert client.patch(path, {"is_enabled": False}).json()["next_times"] == []
-    client.delete(path)
+    assert [client.delete(path).status_code for _twice in range(2)] == [204, 204]
     assert client.get(path).status_code == 404
+
+
+def test_a_late_or_stale_change_to_a_schedule_does_not_undo_a_newer_one(api, admin):
+    client = api(admin)
+    made = client.post("schedules/", {"trigger": "daily", "at": "03:00"}).json()
+    path, first = f"schedules/{made['id']}/", {"at": "04:00", "action": uuid.uuid4(), "seen": made}
+    assert client.patch(path, first).json()["at"] == "04:00"
+    client.patch(path, {"at": "05:00"})
+    assert client.patch(path, first).status_code == 200
+    stale = client.patch(path, {"at": "06:00", "seen": made})
+    assert (stale.status_code, "at: 05:00" in stale.text) == (409, True)
+    assert client.get(path).json()["at"] == "05:00"
 
 
 def test_an_export_holds_the_decided_relations_only(api, arabic, admin, lexicographer):

@@ -10,9 +10,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from lexreview.pages.access import Request, wordnet_for
-from lexreview.pages.desk.rows import page_of
 from lexreview.pages.desk.table import bulk_context
 from lexreview.pages.files.downloads import sheet_response
+from lexreview.pages.paging import page_of
 from lexreview.review.candidates.bridges import (
     BridgeGroup,
     group_bridges,

@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -11,12 +12,12 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 
 from lexreview.errors import Refusal
 from lexreview.pages.access import Request, wordnet_for
-from lexreview.pages.desk.forms import FlagForm, cleaned
+from lexreview.pages.desk.forms import cleaned
 from lexreview.pages.desk.marks import mark_section
-from lexreview.pages.desk.rows import end_names, go_back, page_of, seen_id
-from lexreview.pages.desk.sections import section_of
+from lexreview.pages.desk.rows import end_names
 from lexreview.pages.files.downloads import sheet_response
-from lexreview.pages.relation_words import relation_label
+from lexreview.pages.paging import page_of, section_of
+from lexreview.pages.sending.sent import go_back, seen_id
 from lexreview.review.choices import FlagKind
 from lexreview.review.decisions.views import view_of
 from lexreview.review.models import Flag
@@ -24,12 +25,18 @@ from lexreview.review.verdicts.flags import close_flag, flag_relation, flag_syns
 from lexreview.review.verdicts.marks import visible_marks
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.words.names import Name, names_in_order, names_of
+from lexreview.wordnets.words.relation_names import relation_label
 
 _HEADER = (
     *("flag", "synset", "lemma", "relation", "target", "target_lemma"),
     *("note", "by", "date", "state"),
 )
 _MOST_SYNSETS = 2
+
+
+class FlagForm(forms.Form):
+    subject = forms.CharField()
+    note = forms.CharField(required=False)
 
 
 @require_GET
@@ -53,14 +60,8 @@ def download(request: Request, key: str, extension: str) -> FileResponse:
     wordnet = wordnet_for(request, key)
     rows = [
         (
-            *(
-                flag.kind,
-                flag.synset,
-                synset.lemma,
-                flag.type,
-                flag.target,
-                target.lemma if target else "",
-            ),
+            *(flag.kind, flag.synset, synset.lemma),
+            *(flag.type, flag.target, target.lemma if target else ""),
             *(flag.note, flag.user.username, flag.created_at.date().isoformat()),
             "held" if flag.lost else "open",
         )

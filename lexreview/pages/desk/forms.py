@@ -1,5 +1,6 @@
 """Reading the desk's query strings and posts."""
 
+import uuid
 from typing import Any
 
 from django import forms
@@ -8,10 +9,13 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from lexreview.errors import Refusal
-from lexreview.pages.relation_words import OFFERED_TYPES, stored_type_choices
+from lexreview.pages.relation_words import WORDS
 from lexreview.review.candidates.filters import Filters
 from lexreview.review.changes.change import PARENT
-from lexreview.review.choices import Answer, MarkKind, Origin, Reason
+from lexreview.review.choices import Answer, Origin, Reason
+from lexreview.wordnets.models import Wordnet
+from lexreview.wordnets.words.relation_names import relation_label
+from ntnmodel.relations.types import TYPES, canonical
 
 PARTS_OF_SPEECH = {
     "n": _("noun"),
@@ -53,7 +57,10 @@ def _hidden() -> forms.CharField:
 
 
 def _relation_choices() -> list[Any]:
-    usual, rest = stored_type_choices()
+    """Every type that a candidate can have: the usual ones, and the rest."""
+    stored = {canonical("", kind, "")[1] for kind in TYPES}
+    usual = [(kind, relation_label(kind)) for kind in WORDS]
+    rest = [(kind, relation_label(kind)) for kind in sorted(stored - WORDS.keys())]
     return [(PARENT, _("any parent")), *usual, (_("Other types"), rest)]
 
 
@@ -83,6 +90,11 @@ class FilterForm(forms.Form):
         return chosen.urlencode()
 
 
+def action_fields(wordnet: Wordnet) -> dict[str, Any]:
+    """What a form that gives verdicts carries, so that sending it twice or late does no harm."""
+    return {"wordnet": wordnet, "action": uuid.uuid4()}
+
+
 class ActionForm(forms.Form):
     action = forms.UUIDField()
     release = forms.IntegerField()
@@ -101,29 +113,4 @@ class VerdictForm(ActionForm):
 
 class SeenVerdictForm(VerdictForm):
     seen_verdict = forms.IntegerField(required=False, min_value=0)
-    note = forms.CharField(required=False)
-
-
-class ChangeForm(SeenVerdictForm):
-    chosen = forms.CharField()
-
-
-class RelationForm(ActionForm):
-    source = forms.CharField()
-    new_type = forms.ChoiceField(choices=[(kind, kind) for kind in OFFERED_TYPES])
-    do = forms.CharField()
-
-
-class MarkForm(forms.Form):
-    synset = forms.CharField()
-    kind = forms.ChoiceField(choices=MarkKind.choices)
-
-
-class UndoForm(forms.Form):
-    action = forms.UUIDField()
-    verdict = forms.IntegerField(required=False, max_value=2**63 - 1)
-
-
-class FlagForm(forms.Form):
-    subject = forms.CharField()
     note = forms.CharField(required=False)

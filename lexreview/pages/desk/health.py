@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET
 
 from lexreview.pages.access import Request, wordnet_to_read
-from lexreview.pages.desk.rows import page_of
+from lexreview.pages.paging import page_of
 from lexreview.review.decisions.views import view_of
 from lexreview.review.reports.health import Finding, check_health
 from lexreview.wordnets.models import Wordnet
@@ -35,7 +35,7 @@ _TITLES = {
 
 
 @dataclass(frozen=True)
-class Line:
+class FaultCount:
     code: str
     before: int
     now: int
@@ -53,9 +53,8 @@ class Line:
 @require_GET
 def health(request: Request, key: str) -> HttpResponse:
     wordnet = wordnet_to_read(request, key)
-    lines = [
-        Line(c.code, c.count_before, len(c.findings), c.findings) for c in check_health(wordnet)
-    ]
+    checks = check_health(wordnet)
+    lines = [FaultCount(c.code, c.count_before, len(c.findings), c.findings) for c in checks]
     lines.append(_missing_inverses(wordnet))
     chosen = next((line for line in lines if line.code == request.GET.get("list")), lines[0])
     page = page_of(request, chosen.findings)
@@ -76,9 +75,9 @@ def _paths(wordnet: Wordnet, findings: Sequence[Finding], is_linked: bool) -> li
     return [list(starmap(step, zip_longest(finding, finding[1:]))) for finding in findings]
 
 
-def _missing_inverses(wordnet: Wordnet) -> Line:
+def _missing_inverses(wordnet: Wordnet) -> FaultCount:
     """A fault of the file's text, which only its import could see, and review leaves alone."""
     report = wordnet.release.report if wordnet.release else {}
     findings = [found for found in report.get("findings", ()) if found["code"] == "missing_inverse"]
     count = report.get("counts", {}).get("missing_inverse", len(findings))
-    return Line(MISSING_INVERSES, count, count, findings)
+    return FaultCount(MISSING_INVERSES, count, count, findings)

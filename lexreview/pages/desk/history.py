@@ -1,13 +1,12 @@
 """One's own verdicts: listing, undoing and changing them."""
 
 import uuid
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
+from django import forms
 from django.contrib import messages
-from django.db.models import Count, Exists, Max, OuterRef, QuerySet
+from django.db.models import Count, Exists, Max, OuterRef
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -16,9 +15,11 @@ from django.views.decorators.http import require_GET, require_POST
 
 from lexreview.pages.access import Request, wordnet_for
 from lexreview.pages.desk.cards.card import shown_change, view_card
-from lexreview.pages.desk.forms import ChangeForm, UndoForm, cleaned
+from lexreview.pages.desk.forms import SeenVerdictForm, action_fields, cleaned
 from lexreview.pages.desk.marks import mark_section
-from lexreview.pages.desk.rows import Row, action_fields, go_back, named_rows, page_of
+from lexreview.pages.desk.rows import NamedChange, named_rows, verdict_rows
+from lexreview.pages.paging import page_of
+from lexreview.pages.sending.sent import LARGEST_ID, go_back
 from lexreview.review.choices import Reason
 from lexreview.review.decisions.locking import live_batch
 from lexreview.review.decisions.lookups import decisions_of, verdicts_on
@@ -38,14 +39,22 @@ from lexreview.review.verdicts.entries import Entry
 from lexreview.review.verdicts.recording import record_verdict
 from lexreview.review.verdicts.undoing import undo_action, undo_verdicts
 from lexreview.wordnets.access import visible_wordnets
-from lexreview.wordnets.models import Wordnet
+
+
+class ChangeForm(SeenVerdictForm):
+    chosen = forms.CharField()
+
+
+class UndoForm(forms.Form):
+    action = forms.UUIDField()
+    verdict = forms.IntegerField(required=False, max_value=LARGEST_ID)
 
 
 @dataclass(frozen=True)
-class Line:
+class PastAction:
     """An action, or one verdict of it."""
 
-    row: Row
+    row: NamedChange
     """Its last verdict that stands, or else its last."""
     size: int
     standing: int
@@ -64,34 +73,28 @@ class Line:
 @never_cache
 def history(request: Request) -> HttpResponse:
     """A line for each action or, with `?action=`, for each verdict of one."""
-    wordnets = list(visible_wordnets(request.user).select_related("reference"))
+    wordnets = list(visible_wordnets(request.user))
     own = Verdict.objects.given().filter(user=request.user, wordnet__in=wordnets)
     opened = None
     with suppress(ValueError):
         opened = uuid.UUID(request.GET.get("action", ""))
-    listed: QuerySet[Any, Any]
     if opened:
-        listed = own.filter(action=opened).values_list("pk", flat=True)
+        listed = own.filter(action=opened).order_by("-pk").values_list("pk", flat=True)
     else:
-        has_verdicts = Exists(own.filter(action=OuterRef("key")))
-        listed = Action.objects.filter(has_verdicts, user=request.user).values_list(
-            "key", flat=True
-        )
-    page = page_of(request, listed.order_by("-pk"))
+        actions = Action.objects.filter(Exists(own.filter(action=OuterRef("key"))))
+        listed = actions.filter(user=request.user).order_by("-pk").values_list("key", flat=True)
+    page = page_of(request, listed)
+    marks = Mark.objects.filter(user=request.user, wordnet__in=wordnets)
     context = {
         "page": page,
-        "lines": _lines(wordnets, own, "pk" if opened else "action", list(page)),
+        "lines": _past_actions(own, "pk" if opened else "action", list(page)),
         "opened": opened,
-        "marks": mark_section(
-            request, Mark.objects.filter(user=request.user, wordnet__in=wordnets)
-        ),
+        "marks": mark_section(request, marks),
     }
     return render(request, "desk/history.html", context)
 
 
-def _lines(
-    wordnets: Iterable[Wordnet], own: VerdictQuerySet, by: str, wanted: list[object]
-) -> list[Line]:
+def _past_actions(own: VerdictQuerySet, by: str, wanted: list[object]) -> list[PastAction]:
     stands = ~is_retracted() & ~is_replaced()
     groups = (
         own.filter(**{f"{by}__in": wanted})
@@ -104,15 +107,13 @@ def _lines(
             changed=Count("pk", filter=is_replaced()),
         )
     )
-    shown = {group["last_standing"] or group["last"]: group for group in groups}
-    verdicts = list(Verdict.objects.filter(pk__in=shown))
-    lines = {}
-    for wordnet in wordnets:
-        here = [verdict for verdict in verdicts if verdict.wordnet_id == wordnet.pk]
-        for row in named_rows(wordnet, here) if here else ():
-            group = shown[row.item.pk]
-            lines[group[by]] = Line(row, group["size"], group["standing"], group["changed"])
-    return [lines[each] for each in wanted]
+    shown = {group[by]: (group["last_standing"] or group["last"], group) for group in groups}
+    verdicts = Verdict.objects.filter(pk__in=[pk for pk, _group in shown.values()])
+    rows = verdict_rows(verdicts.select_related("wordnet__reference"))
+    return [
+        PastAction(rows[pk], group["size"], group["standing"], group["changed"])
+        for pk, group in (shown[each] for each in wanted)
+    ]
 
 
 @require_GET
@@ -132,7 +133,7 @@ def candidate(request: Request, key: str, candidate: str) -> HttpResponse:
     own = [
         v for v in standing_among(given) if v.user_id == request.user.pk and v.decision.counts(v)
     ]
-    is_gone = decision and (decision.is_displaced or row.has_former_synset)
+    is_gone = decision and (decision.is_displaced or any(end.is_former for end in row.ends))
     context = action_fields(wordnet) | {
         "row": row,
         "card": None if is_gone else view_card(wordnet, [proposed]),

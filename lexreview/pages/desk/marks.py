@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 
 from lexreview.pages.access import Request
 from lexreview.pages.desk.rows import end_names
-from lexreview.pages.desk.sections import Section, section_of
+from lexreview.pages.paging import Section, section_of
 from lexreview.review.models import Mark
 from lexreview.review.verdicts.marks import states_of
 

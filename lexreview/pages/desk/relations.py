@@ -5,7 +5,7 @@ from collections import defaultdict
 from lexreview.pages.access import Request
 from lexreview.pages.desk.cards.diagram import BASES
 from lexreview.pages.desk.cards.word_relations import WordRelation, label_of, most_telling_first
-from lexreview.pages.desk.sections import Section, section_of
+from lexreview.pages.paging import Section, section_of
 from lexreview.pages.relation_words import seen_label
 from lexreview.review.changes.view import View
 from lexreview.wordnets.models import Wordnet

@@ -11,9 +11,8 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from lexreview.pages.access import Request, wordnet_for
 from lexreview.pages.desk.cards.card import view_card
-from lexreview.pages.desk.forms import FilterForm
-from lexreview.pages.desk.rows import action_fields, named_rows
-from lexreview.pages.relation_words import OFFERED_TYPES
+from lexreview.pages.desk.forms import FilterForm, action_fields
+from lexreview.pages.desk.rows import named_rows
 from lexreview.review.choices import Reason
 from lexreview.review.decisions.locking import live_batch
 from lexreview.review.decisions.lookups import candidates_with
@@ -23,6 +22,7 @@ from lexreview.review.verdicts.actions import last_action, remains_of
 from lexreview.training.runs import active_run
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.words.names import names_in_order
+from lexreview.wordnets.words.relation_names import COMMON_TYPES
 
 
 @require_GET
@@ -34,7 +34,7 @@ def review(request: Request, key: str) -> HttpResponse:
     context = card_context(request, dealt, form)
     if request.htmx:
         return render(request, "desk/card.html", context)
-    menus = {"reasons": Reason.choices, "types": OFFERED_TYPES}
+    menus = {"reasons": Reason.choices, "types": COMMON_TYPES}
     return render(request, "desk/review.html", context | menus | filter_context(wordnet, form))
 
 

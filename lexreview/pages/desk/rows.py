@@ -1,34 +1,25 @@
 """Candidates, decisions and verdicts with the names of their synsets, for lists."""
 
-import uuid
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.core.paginator import Page, Paginator
-from django.http import HttpResponse
-from django.shortcuts import redirect
-from django.utils.translation import gettext as _
-
-from lexreview.errors import Refusal
 from lexreview.imports.handover.tracing import Lost
-from lexreview.pages.access import Request
-from lexreview.pages.sending.sent import page_address, seen_in
+from lexreview.pages.paging import page_of as page_of
 from lexreview.review.changes.change import Change, synsets_in
 from lexreview.review.choices import Cause
 from lexreview.review.decisions.lookups import placed
-from lexreview.review.models import AboutChange, Decision, Verdict
+from lexreview.review.models import AboutChange, Candidate, Decision, Verdict
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.synsets import parts_of_speech
 from lexreview.wordnets.words.names import Name, former_name, names_of
 
-PAGE_SIZE = 50
-_LARGEST_ID = 2**63 - 1
-
 
 @dataclass(frozen=True)
-class Row:
+class NamedChange:
     item: Any
+    """The candidate, decision or verdict."""
     key: str
     """Of its candidate, in the current release."""
     source: Name
@@ -41,11 +32,11 @@ class Row:
         return " ".join(change.cells[name] for name in change.columns if name not in change.ends)
 
     @property
-    def has_former_synset(self) -> bool:
-        return any(end and end.is_former for end in (self.source, self.target))
+    def ends(self) -> list[Name]:
+        return [self.source, self.target] if self.target else [self.source]
 
 
-def named_rows(wordnet: Wordnet, items: Iterable[AboutChange]) -> list[Row]:
+def named_rows(wordnet: Wordnet, items: Iterable[AboutChange]) -> list[NamedChange]:
     """With today's ids. A synset that could not be followed is named as it was."""
     items = list(items)
     placed(item for item in items if isinstance(item, Verdict))
@@ -55,9 +46,22 @@ def named_rows(wordnet: Wordnet, items: Iterable[AboutChange]) -> list[Row]:
     present = set(parts_of_speech(wordnet, ends)) if ends else set()
     shown = [_as_shown(item, present) for item in items]
     names = end_names(wordnet, [(change.synsets, lost) for change, lost in shown])
-    return [
-        Row(item, current.key, *ends) for item, current, ends in zip(items, now, names, strict=True)
-    ]
+    together = zip(items, now, names, strict=True)
+    return [NamedChange(item, current.key, *ends) for item, current, ends in together]
+
+
+def candidate_rows(wordnet: Wordnet, ids: Sequence[int]) -> list[NamedChange]:
+    """In that order, without any that were pruned meanwhile."""
+    found = Candidate.objects.in_bulk(list(ids))
+    return named_rows(wordnet, (found[pk] for pk in ids if pk in found))
+
+
+def verdict_rows(verdicts: Iterable[Verdict]) -> dict[int, NamedChange]:
+    """Of any wordnets, by id."""
+    by_wordnet = defaultdict(list)
+    for verdict in verdicts:
+        by_wordnet[verdict.wordnet].append(verdict)
+    return {row.item.pk: row for each in by_wordnet.items() for row in named_rows(*each)}
 
 
 def _as_shown(item: AboutChange, present: set[str]) -> tuple[Change, Lost]:
@@ -82,25 +86,3 @@ def end_names(wordnet: Wordnet, places: Sequence[tuple[Sequence[str], Lost]]) ->
         ]
         for ids, lost in places
     ]
-
-
-def page_of(request: Request, items: Any, size: int = PAGE_SIZE) -> Page[Any]:
-    return Paginator(items, size).get_page(request.GET.get("page"))
-
-
-def action_fields(wordnet: Wordnet) -> dict[str, Any]:
-    """What a form that gives verdicts carries, so that sending it twice or late does no harm."""
-    return {"wordnet": wordnet, "action": uuid.uuid4()}
-
-
-def seen_id(request: Request, name: str) -> int | None:
-    """The release or last verdict that the form's page showed. A script need not say."""
-    seen = (seen_in(request) or {}).get(name)
-    if seen is not None and not (isinstance(seen, int) and 0 <= seen <= _LARGEST_ID):
-        raise Refusal(_("The form's hidden fields are damaged. Open its page again."))
-    return seen
-
-
-def go_back(request: Request) -> HttpResponse:
-    """To the page that the form was on."""
-    return redirect(page_address(request))

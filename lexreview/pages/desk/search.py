@@ -10,7 +10,7 @@ from django.views.decorators.vary import vary_on_headers
 
 from lexreview.pages.access import Request, wordnet_for
 from lexreview.pages.desk.cards.profiles import Profile, profiles_of
-from lexreview.pages.desk.rows import page_of
+from lexreview.pages.paging import page_of
 from lexreview.wordnets.access import visible_wordnets
 from lexreview.wordnets.words.search import Hit, by_wordnet, find_hits
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -13,12 +14,12 @@ from lexreview.pages.access import Request, wordnet_for, wordnet_to_read
 from lexreview.pages.desk.cards.card import parents_of
 from lexreview.pages.desk.cards.diagram import draw
 from lexreview.pages.desk.cards.profiles import profiles_of
-from lexreview.pages.desk.forms import MarkForm, RelationForm, cleaned
+from lexreview.pages.desk.forms import ActionForm, action_fields, cleaned
 from lexreview.pages.desk.marks import mark_section
 from lexreview.pages.desk.relations import relation_sections, word_relation_sections
-from lexreview.pages.desk.rows import action_fields, go_back, named_rows, seen_id
-from lexreview.pages.desk.sections import section_of
-from lexreview.pages.relation_words import OFFERED_TYPES
+from lexreview.pages.desk.rows import candidate_rows, named_rows
+from lexreview.pages.paging import section_of
+from lexreview.pages.sending.sent import go_back, seen_id
 from lexreview.review.changes.add_relation import AddRelation
 from lexreview.review.choices import Answer, MarkKind, Status
 from lexreview.review.decisions.locking import live_batch
@@ -26,11 +27,22 @@ from lexreview.review.decisions.lookups import decisions_of
 from lexreview.review.decisions.standing_marks import standing_marks
 from lexreview.review.decisions.views import view_of
 from lexreview.review.decisions.visibility import visible_verdicts
-from lexreview.review.models import Candidate
 from lexreview.review.verdicts.entries import Entry
 from lexreview.review.verdicts.marks import mark_synset, visible_marks, withdraw_mark
 from lexreview.review.verdicts.recording import record_verdict
 from lexreview.wordnets.models import Wordnet
+from lexreview.wordnets.words.relation_names import COMMON_TYPES
+
+
+class RelationForm(ActionForm):
+    source = forms.CharField()
+    new_type = forms.ChoiceField(choices=[(kind, kind) for kind in COMMON_TYPES])
+    do = forms.CharField()
+
+
+class MarkForm(forms.Form):
+    synset = forms.CharField()
+    kind = forms.ChoiceField(choices=MarkKind.choices)
 
 
 @require_GET
@@ -56,25 +68,20 @@ def synset(request: Request, key: str, synset: str) -> HttpResponse:
 
 def _review_context(request: Request, wordnet: Wordnet, key: str) -> dict[str, Any]:
     candidates = section_of(request, "candidates", _open_candidates(wordnet, key))
-    found = Candidate.objects.in_bulk(list(candidates.page))
-    candidates.rows = named_rows(wordnet, (found[pk] for pk in candidates.page if pk in found))
-    verdicts = visible_verdicts(request.user, wordnet).filter(
-        key__among=_verdict_keys(wordnet, key)
-    )
-    history = section_of(
-        request, "history", verdicts.given().select_related("user").order_by("-pk")
-    )
+    candidates.rows = candidate_rows(wordnet, candidates.page)
+    visible = visible_verdicts(request.user, wordnet).given().select_related("user")
+    verdicts = visible.filter(key__among=_verdict_keys(wordnet, key))
+    history = section_of(request, "history", verdicts.order_by("-pk"))
     history.rows = named_rows(wordnet, history.page)
     marks = visible_marks(request.user, wordnet).filter(synset=key, lost__isnull=True)
+    own_marks = standing_marks(wordnet).filter(synset=key, user=request.user)
     return {
         "candidates": candidates,
         "history": history,
         "marks": mark_section(request, marks),
-        "marked": standing_marks(wordnet)
-        .filter(synset=key, user=request.user)
-        .values_list("kind", flat=True),
+        "marked": own_marks.values_list("kind", flat=True),
         "flags": wordnet.flags.filter(synset=key, closed_at=None, lost__isnull=True),
-        "types": OFFERED_TYPES,
+        "types": COMMON_TYPES,
     }
 
 
@@ -118,10 +125,8 @@ def add_relation(request: Request, key: str) -> HttpResponse:
 @require_POST
 def mark(request: Request, key: str) -> HttpResponse:
     wordnet, given = wordnet_for(request, key), cleaned(MarkForm(request.POST))
-    release = seen_id(request, "release")
-    mark_synset(
-        request.user, wordnet, MarkKind(given["kind"]), given["synset"], seen_release=release
-    )
+    kind, release = MarkKind(given["kind"]), seen_id(request, "release")
+    mark_synset(request.user, wordnet, kind, given["synset"], seen_release=release)
     return go_back(request)
 
 

@@ -15,11 +15,12 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
-from lexreview.errors import Refusal
 from lexreview.pages.access import Request, wordnet_for
-from lexreview.pages.desk.forms import FilterForm, VerdictForm, cleaned
+from lexreview.pages.desk.forms import FilterForm, VerdictForm, action_fields, cleaned
 from lexreview.pages.desk.review import filter_context
-from lexreview.pages.desk.rows import action_fields, go_back, named_rows, page_of
+from lexreview.pages.desk.rows import candidate_rows
+from lexreview.pages.paging import page_of
+from lexreview.pages.sending.sent import damaged, go_back
 from lexreview.review.choices import Reason
 from lexreview.review.decisions.locking import live_batch
 from lexreview.review.models import Candidate
@@ -36,7 +37,6 @@ _TITLES = {
     "origin": gettext_lazy("Origin"),
     "confidence": gettext_lazy("Confidence"),
 }
-_COLUMNS = {"confidence": "-rank", "relation": "relation", "origin": "origin"}
 _BY_NAME = ("source", "target")
 DEFAULT_SORT = "-confidence"
 
@@ -53,12 +53,12 @@ def table(request: Request, key: str) -> HttpResponse:
     wordnet = wordnet_for(request, key)
     form, sort = FilterForm(request.GET), request.GET.get("sort", "")
     sort = sort if sort.removeprefix("-") in _TITLES else DEFAULT_SORT
+    # All of them, since "All that match" takes only those that this page counted.
     ids = _sorted_ids(wordnet, own_queue(request.user, wordnet, form.filters()), sort)
     page = page_of(request, ids)
-    found = Candidate.objects.in_bulk(list(page))
     context = {
         "page": page,
-        "rows": named_rows(wordnet, (found[pk] for pk in page if pk in found)),
+        "rows": candidate_rows(wordnet, page),
         "counted": _packed(ids),
         "sort": sort,
         "columns": [_heading(column, sort) for column in _TITLES],
@@ -93,16 +93,13 @@ def _unpacked(text: str) -> set[int]:
     try:
         return set(accumulate(signing.Signer(salt="counted").unsign_object(text)))
     except signing.BadSignature:
-        raise Refusal(_("The form's hidden fields are damaged. Open its page again.")) from None
+        raise damaged() from None
 
 
 def _heading(column: str, sort: str) -> dict[str, Any]:
     state = {column: "ascending", f"-{column}": "descending"}.get(sort, "none")
-    return {
-        "title": _TITLES[column],
-        "state": state,
-        "next": f"-{column}" if sort == column else column,
-    }
+    following = f"-{column}" if sort == column else column
+    return {"title": _TITLES[column], "state": state, "next": following}
 
 
 def _sorted_ids(wordnet: Wordnet, candidates: QuerySet[Candidate], sort: str) -> list[int]:
@@ -113,8 +110,7 @@ def _sorted_ids(wordnet: Wordnet, candidates: QuerySet[Candidate], sort: str) ->
         folded = {key: fold(words.get(key, (key,))[0]) for key in {key for key, _pk in rows}}
         rows.sort(key=lambda row: (folded[row[0]], row[0]), reverse=is_descending)
         return [pk for _key, pk in rows]
-    field = _COLUMNS[column]
-    field = f"-{field}".removeprefix("--") if is_descending else field
+    field = {"-confidence": "rank", "confidence": "-rank"}.get(sort, sort)
     return list(candidates.order_by(field, "rank", "pk").values_list("pk", flat=True))
 
 

@@ -3,7 +3,7 @@
 import io
 import uuid
 from dataclasses import asdict
-from typing import IO, Any
+from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -20,11 +20,12 @@ from lexreview.formats.sheets.sheet_writer import MEDIA_TYPES
 from lexreview.jobs.models import Job, State
 from lexreview.pages.access import Request, wordnet_for
 from lexreview.pages.desk.forms import FilterForm, cleaned
-from lexreview.pages.desk.rows import page_of
+from lexreview.pages.files.downloads import attachment
+from lexreview.pages.paging import page_of
 from lexreview.review.models import Verdict
 from lexreview.review.sheets import jobs
 from lexreview.review.sheets.importing import count_new
-from lexreview.review.sheets.lines import Line
+from lexreview.review.sheets.lines import Line, reading_lines
 from lexreview.wordnets.current import live_wordnets
 from lexreview.wordnets.words.names import Name, names_in_order
 
@@ -52,18 +53,18 @@ def sheets(request: Request, key: str) -> HttpResponse:
 def candidates(request: Request, key: str, extension: str) -> HttpResponseBase:
     filters, limit = FilterForm(request.GET).filters(), cleaned(SizeForm(request.GET))["limit"]
     asked = {"filters": asdict(filters), "limit": limit}
-    return _send_or_queue(request, key, f"{key}-candidates", extension, asked)
+    return _send_or_queue(request, key, "candidates", extension, asked)
 
 
 @require_GET
 def verdicts(request: Request, key: str, extension: str) -> HttpResponseBase:
-    return _send_or_queue(request, key, f"{key}-verdicts", extension, None)
+    return _send_or_queue(request, key, "verdicts", extension, None)
 
 
 def _send_or_queue(
-    request: Request, key: str, stem: str, extension: str, asked: dict[str, Any] | None
+    request: Request, key: str, contents: str, extension: str, asked: dict[str, Any] | None
 ) -> HttpResponseBase:
-    wordnet, name = wordnet_for(request, key), f"{stem}.{extension}"
+    wordnet, name = wordnet_for(request, key), f"{key}-{contents}.{extension}"
     if extension not in MEDIA_TYPES:
         raise Http404
     sheet = jobs.wanted_sheet(request.user, wordnet, asked)
@@ -73,12 +74,7 @@ def _send_or_queue(
     file = io.BytesIO()
     sheet.write(file, extension)
     file.seek(0)
-    return _attachment(name, file)
-
-
-def _attachment(name: str, file: IO[bytes]) -> FileResponse:
-    media_type = MEDIA_TYPES[name.rpartition(".")[2]]
-    return FileResponse(file, as_attachment=True, filename=name, content_type=media_type)
+    return attachment(name, file)
 
 
 @require_GET
@@ -86,7 +82,7 @@ def download(request: Request, key: str, token: uuid.UUID) -> FileResponse:
     job = jobs.steps_of(request.user, wordnet_for(request, key), token)[0]
     if job.arguments["step"] != jobs.WRITE:
         raise Http404
-    return _attachment(job.subject, jobs.file_of(job).open("rb"))
+    return attachment(job.subject, jobs.file_of(job).open("rb"))
 
 
 @require_POST
@@ -121,7 +117,7 @@ def preview(request: Request, key: str, token: uuid.UUID) -> HttpResponse:
 
 def _outcome(request: Request, token: uuid.UUID, job: Job) -> dict[str, Any]:
     reading = jobs.reading_of(job)
-    with jobs.lines_of(job) as lines:
+    with reading_lines(jobs.file_of(job)) as lines:
         counts, page = lines.counts(), page_of(request, lines, PAGE_SIZE)
     given = Verdict.objects.filter(user=request.user, action__in=jobs.actions_of(token, reading))
     # After a new release, the lines' ids may name other synsets than they did.

@@ -5,7 +5,8 @@ import uuid
 from typing import Any
 
 from django import template
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.html import format_html_join
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.safestring import SafeString
@@ -15,6 +16,7 @@ from lexreview.accounts.staleness import Seen
 from lexreview.errors import Refusal
 
 CSRF, ONCE, PAGE, SEEN = "csrfmiddlewaretoken", "once", "from_page", "seen"
+LARGEST_ID = 2**63 - 1
 
 register = template.Library()
 
@@ -39,27 +41,39 @@ def page_address(request: HttpRequest) -> str:
     return address if is_here and address.isprintable() else "/"
 
 
+def go_back(request: HttpRequest) -> HttpResponse:
+    return redirect(page_address(request))
+
+
 def action_of(request: HttpRequest) -> uuid.UUID:
     """A script that names no action gets a new one each time."""
     try:
         return uuid.UUID(request.POST[ONCE]) if request.POST.get(ONCE) else uuid.uuid4()
     except ValueError:
-        raise _damaged() from None
+        raise damaged() from None
 
 
 def seen_in(request: HttpRequest) -> Seen:
     return read_seen(request.POST.get(SEEN))
 
 
+def seen_id(request: HttpRequest, name: str) -> int | None:
+    """The release or last verdict that the form's page showed. A script need not say."""
+    seen = (seen_in(request) or {}).get(name)
+    if seen is not None and not (isinstance(seen, int) and 0 <= seen <= LARGEST_ID):
+        raise damaged()
+    return seen
+
+
 def read_seen(text: str | None) -> Seen:
     try:
         seen = json.loads(text or "{}")
     except (ValueError, RecursionError):
-        raise _damaged() from None
+        raise damaged() from None
     if not isinstance(seen, dict):
-        raise _damaged()
+        raise damaged()
     return seen or None
 
 
-def _damaged() -> Refusal:
+def damaged() -> Refusal:
     return Refusal(_("The form's hidden fields are damaged. Open its page again."))

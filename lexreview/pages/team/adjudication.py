@@ -18,7 +18,10 @@ from lexreview.accounts.models import User
 from lexreview.pages.access import Request, wordnet_for
 from lexreview.pages.desk.cards.profiles import profiles_of
 from lexreview.pages.desk.forms import SeenVerdictForm, cleaned
-from lexreview.pages.desk.rows import go_back, named_rows, page_of, seen_id
+from lexreview.pages.desk.rows import named_rows
+from lexreview.pages.paging import page_of
+from lexreview.pages.sending.sent import go_back, seen_id
+from lexreview.review.changes.change import synsets_in
 from lexreview.review.choices import Outcome, Reason
 from lexreview.review.decisions.lookups import decisions_of, verdicts_on
 from lexreview.review.decisions.tally import standing_among
@@ -63,17 +66,11 @@ class DecidedForm(forms.Form):
 def queue(request: Request, key: str) -> HttpResponse:
     wordnet = wordnet_for(request, key, Role.ADJUDICATOR)
     page = page_of(request, awaiting_ruling(wordnet), QUEUE_PAGE_SIZE)
-    profiles = profiles_of(wordnet, (end for d in page for end in (d.source, d.target)))
-    cases = [
-        case
-        | {
-            "ends": [
-                None if end.is_former else profiles.get(end.key)
-                for end in (case["row"].source, case["row"].target)
-            ]
-        }
-        for case in _cases(request.user, wordnet, page)
-    ]
+    cases = _cases(request.user, wordnet, page)
+    profiles = profiles_of(wordnet, synsets_in(decision.change for decision in page))
+    for case in cases:
+        ends = case["row"].ends
+        case["ends"] = [None if end.is_former else profiles.get(end.key) for end in ends]
     context = {"wordnet": wordnet, "page": page, "cases": cases, "reasons": Reason.choices}
     return render(request, "team/adjudicate.html", context)
 
@@ -101,9 +98,8 @@ def decided(request: Request, key: str) -> HttpResponse:
 def _cases(user: User, wordnet: Wordnet, decisions: Sequence[Decision]) -> list[dict[str, Any]]:
     rows = verdicts_on(decisions)
     keys = [decision.verdict_key for decision in decisions]
-    visible = (
-        visible_verdicts(user, wordnet).filter(key__among=keys).select_related("user").in_bulk()
-    )
+    verdicts = visible_verdicts(user, wordnet).filter(key__among=keys)
+    visible = verdicts.select_related("user").in_bulk()
     return [
         {
             "row": row,

@@ -13,7 +13,8 @@ from django.views.decorators.http import require_GET
 
 from lexreview.accounts.models import AuditEvent, User
 from lexreview.pages.access import Request, admin_only
-from lexreview.pages.desk.rows import Row, named_rows, page_of
+from lexreview.pages.desk.rows import verdict_rows
+from lexreview.pages.paging import page_of
 from lexreview.review.decisions.visibility import visible_verdicts
 from lexreview.review.models import Verdict
 from lexreview.review.reports.trail import NOBODY, VERDICT, TrailSearch, fetch_entries, search_trail
@@ -57,14 +58,12 @@ def audit(request: Request) -> HttpResponse:
 
 def _lines(admin: User, entries: Sequence[AuditEvent | Verdict]) -> list[dict[str, Any]]:
     verdicts = [entry for entry in entries if isinstance(entry, Verdict)]
-    rows: dict[int, Row] = {}
-    visible: set[int] = set()
-    for wordnet in {verdict.wordnet for verdict in verdicts}:
-        here = [verdict for verdict in verdicts if verdict.wordnet == wordnet]
-        rows |= {row.item.pk: row for row in named_rows(wordnet, here)}
-        visible.update(
-            visible_verdicts(admin, wordnet).filter(pk__in=rows).values_list("pk", flat=True)
-        )
+    rows = verdict_rows(verdicts)
+    visible = {
+        pk
+        for wordnet in {verdict.wordnet for verdict in verdicts}
+        for pk in visible_verdicts(admin, wordnet).filter(pk__in=rows).values_list("pk", flat=True)
+    }
     return [
         {"verdict": entry, "row": rows[entry.pk], "is_visible": entry.pk in visible}
         if isinstance(entry, Verdict)

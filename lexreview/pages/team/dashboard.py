@@ -63,12 +63,11 @@ def dashboard(request: Request) -> HttpResponse:
     since = timezone.now() - timedelta(days=int(scope["days"])) if scope["days"] else None
     verdicts = given_verdicts(request.user, wordnets, since)
     overseen = [w for w in wordnets if role_in(request.user, w) == Role.ADJUDICATOR]
+    pending = current_decisions().filter(wordnet__in=overseen, outcome=Outcome.PENDING)
     context = {
         "form": form,
         "sees_team": bool(overseen),
-        "pending": current_decisions()
-        .filter(wordnet__in=overseen, outcome=Outcome.PENDING)
-        .count(),
+        "pending": pending.count(),
         "overall": Tally(verdicts),
         "sampled": Tally([verdict for verdict in verdicts if verdict.is_sampled]),
         "agreement": agreement(request.user, overseen, since),

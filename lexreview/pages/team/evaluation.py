@@ -7,15 +7,14 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
-from lexreview.pages.relation_words import relation_label
 from lexreview.pages.tags import count
 from lexreview.pages.team.charts import Bar, BarGroup, Series
 from lexreview.review.choices import Origin
 from lexreview.training.models import Run
+from lexreview.wordnets.words.relation_names import relation_label
 from ntnmodel.run.metrics import ALL
 
-Row = dict[str, Any]
-Table = dict[tuple[str, ...], Row]
+Table = dict[tuple[str, ...], dict[str, Any]]
 """One scorer's rows, by wordnet, relation and origin."""
 
 MEASURES = {

@@ -6,7 +6,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import capfirst
@@ -15,6 +14,7 @@ from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from lexreview.pages.access import Request, admin_only
+from lexreview.pages.paging import page_of
 from lexreview.pages.team.charts import line_plot
 from lexreview.pages.team.evaluation import MEASURES, evaluation, run_series
 from lexreview.review.choices import Origin
@@ -24,6 +24,7 @@ from lexreview.training.publishing import live_run, publish_run, why_unpublishab
 from lexreview.training.runs import active_run, current_settings, default_settings, start_run
 from ntnmodel.settings import PAPER_OPTIONS, Settings, preset_of
 
+RUNS_PER_PAGE = 25
 PROPOSED = (Origin.COPIED, Origin.BRIDGED, Origin.MODEL)
 
 
@@ -75,7 +76,7 @@ def runs(request: Request) -> HttpResponse:
 
 def _render_runs(request: Request, form: SettingsForm, preset: str = "") -> HttpResponse:
     every = Run.objects.select_related("job__user").defer("metrics", "job__log").order_by("-pk")
-    page = Paginator(every, 25).get_page(request.GET.get("page"))
+    page = page_of(request, every, RUNS_PER_PAGE)
     rows = [(run, sum(sum(counts.values()) for counts in run.counts.values())) for run in page]
     context = {"page": page, "rows": rows, "form": form, "live": live_run(), "active": active_run()}
     context |= {"presets": Preset.choices, "preset": preset}
@@ -104,9 +105,9 @@ def run(request: Request, pk: int) -> HttpResponse:
     wanted = next((n for n in numbers if str(n) == request.GET.get("compare")), None)
     other = comparable.filter(pk=wanted).first() if wanted else None
     measure = asked if (asked := request.GET.get("measure", "")) in MEASURES else "hits_at_1"
-    both = {run_series(shown, "first"): shown} | (
-        {run_series(other, "third"): other} if other else {}
-    )
+    both = {run_series(shown, "first"): shown}
+    both |= {run_series(other, "third"): other} if other else {}
+    is_of_a_paper = any(each.settings.get("entities", "text") != "text" for each in both.values())
     context = {
         "live": live_run(),
         "obstacle": why_unpublishable(shown),
@@ -121,14 +122,10 @@ def run(request: Request, pk: int) -> HttpResponse:
         "settings": [
             (field, shown.settings.get(name), other.settings.get(name) if other else None)
             for name, field in SettingsForm().fields.items()
-            if name not in PAPER_OPTIONS or any(map(_is_of_a_paper, both.values()))
+            if name not in PAPER_OPTIONS or is_of_a_paper
         ],
     }
     return render(request, "team/run.html", context | _progress(shown))
-
-
-def _is_of_a_paper(run: Run) -> bool:
-    return Settings(**run.settings).entities != "text"
 
 
 def _counts(run: Run, other: Run | None) -> list[tuple[str, list[tuple[int, int]]]]:

@@ -16,8 +16,13 @@ from lexreview.accounts.staleness import Seen
 from lexreview.pages.access import Request, admin_only, wordnet_for
 from lexreview.pages.desk.forms import FilterForm
 from lexreview.pages.sending.seen_form import SeenForm
-from lexreview.review import wordnet_settings
 from lexreview.review.queue.assignments import assign_filter, withdraw_filter
+from lexreview.review.wordnet_settings import (
+    LARGEST_QUORUM,
+    set_guidelines,
+    set_quorum,
+    set_reference,
+)
 from lexreview.wordnets.access import people_of
 from lexreview.wordnets.models import Role, Wordnet
 from lexreview.wordnets.words.search import search_synsets
@@ -44,9 +49,7 @@ class GuidelinesForm(SettingForm):
     )
 
     def carry_out(self, user: User, seen: Seen) -> None:
-        wordnet_settings.set_guidelines(
-            user, self.wordnet, self.cleaned_data["guidelines"], seen=seen
-        )
+        set_guidelines(user, self.wordnet, self.cleaned_data["guidelines"], seen=seen)
 
 
 class QuorumForm(SettingForm):
@@ -58,7 +61,7 @@ class QuorumForm(SettingForm):
             "until they have enough or it is lowered again."
         ),
         min_value=1,
-        max_value=wordnet_settings.LARGEST_QUORUM,
+        max_value=LARGEST_QUORUM,
     )
     share = forms.IntegerField(
         label=_("On this share of the candidates (%)"),
@@ -74,9 +77,7 @@ class QuorumForm(SettingForm):
 
     def carry_out(self, user: User, seen: Seen) -> None:
         given = self.cleaned_data
-        wordnet_settings.set_quorum(
-            user, self.wordnet, given["quorum"], given["share"] / 100, seen=seen
-        )
+        set_quorum(user, self.wordnet, given["quorum"], given["share"] / 100, seen=seen)
 
 
 class ReferenceForm(SettingForm):
@@ -99,7 +100,7 @@ class ReferenceForm(SettingForm):
     )
 
     def carry_out(self, user: User, seen: Seen) -> None:
-        wordnet_settings.set_reference(user, self.wordnet, **self.cleaned_data, seen=seen)
+        set_reference(user, self.wordnet, **self.cleaned_data, seen=seen)
 
 
 class AssignmentForm(SettingForm, FilterForm):

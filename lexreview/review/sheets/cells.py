@@ -13,13 +13,12 @@ from lexreview.errors import Refusal
 from lexreview.formats.sheets.sheet_reader import Row, normal_name
 from lexreview.review.changes.kinds import kind_named, other_columns
 from lexreview.review.choices import Answer, Reason
-from lexreview.review.sheets.ids import tag_in
+from lexreview.review.sheets.ids import DESCRIBING, tag_in
 from lexreview.review.sheets.lines import Line
 from lexreview.wordnets.words.relation_names import relation_type
 
 REQUIRED = ("source", "relation", "target", "verdict")
-_SEEN = [f"{end}_{what}" for end in ("source", "target") for what in ("lemmas", "ili", "gloss")]
-OPTIONAL = ("wordnet", "reason", "note", "given_by", "release", *_SEEN)
+OPTIONAL = ("wordnet", "reason", "note", "given_by", "release", *DESCRIBING)
 
 # Saved in a code page, each letter that the page lacks becomes a question mark.
 _LOST_WORD = re.compile(r"(?<![\w?])\?{2,}")
@@ -76,14 +75,14 @@ def check_cells(user: User, row: Row) -> None:
     if empty := [name for name in kind_named(cells.get("change", "")).columns if not cells[name]]:
         raise Refusal(_("The cell %(column)s is empty.") % {"column": ", ".join(empty)})
     for name in (*REQUIRED, "wordnet", "reason", "given_by"):
-        if "??" in cells[name] or "\ufffd" in cells[name] or "\0" in cells[name]:
+        if "??" in cells[name] or _is_unreadable(cells[name]):
             raise Refusal(lost_text(name, cells[name]))
     if cells["given_by"] and name_key(cells["given_by"]) != name_key(user.username):
         raise Refusal(_("This verdict was given by %(name)s.") % {"name": cells["given_by"]})
 
 
 def lost_text(column: str, text: str) -> str:
-    if "\0" in text or "\ufffd" in text:
+    if _is_unreadable(text):
         return _("Some text cannot be read. Save the sheet as .xlsx or as CSV UTF-8.")
     message = _(
         "The cell %(column)s has question marks in place of letters, as Excel leaves them when it "
@@ -92,11 +91,15 @@ def lost_text(column: str, text: str) -> str:
     return message % {"column": column}
 
 
+def _is_unreadable(text: str) -> bool:
+    return "\0" in text or "\ufffd" in text
+
+
 def _is_note_garbled(row: Row) -> bool:
     """People type question marks too, so a file that can hold any letter needs more signs."""
     note = row.cells["note"]
-    if "?" not in note or "\0" in note or "\ufffd" in note:
-        return "\0" in note or "\ufffd" in note
+    if "?" not in note or _is_unreadable(note):
+        return _is_unreadable(note)
     lemmas = f"{row.cells['source_lemmas']} {row.cells['target_lemmas']}"
     if _LOST_SENTENCE.fullmatch(note) or ("??" in note and _LOST_WORD.search(lemmas)):
         return True

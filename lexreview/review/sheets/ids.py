@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -19,6 +20,17 @@ HELD = "held"
 
 _TAG = re.compile(f"r[0-9a-f]{{8}}|earlier|{HELD}")
 _ENDS = ("source", "target")
+_TRAITS = ("lemmas", "ili", "gloss")
+DESCRIBING = [f"{end}_{trait}" for end in _ENDS for trait in _TRAITS]
+
+
+class End(NamedTuple):
+    """A synset as a row describes it."""
+
+    key: str
+    lemmas: str = ""
+    ili: str = ""
+    gloss: str = ""
 
 
 def release_tag(release: Release | None) -> str:
@@ -32,8 +44,8 @@ def tag_in(cell: str) -> str:
 
 
 def descriptions_in(cells: dict[str, str]) -> str:
-    """For `Line.seen`."""
-    ends = [[cells[f"{end}_{what}"] for what in ("lemmas", "ili", "gloss")] for end in _ENDS]
+    """For `Line.descriptions`."""
+    ends = [[cells[f"{end}_{trait}"] for trait in _TRAITS] for end in _ENDS]
     return json.dumps(ends, ensure_ascii=False) if any(map(any, ends)) else ""
 
 
@@ -52,9 +64,9 @@ class Follower:
     def follow(self, lines: Sequence[Line]) -> None:
         by_succession = self._older.intersection(self._kept)
         self._respell([line for line in lines if line.release not in by_succession])
-        wanted = {end for line in lines if self._is_found_by_words(line) for end in _seen(line)}
-        described = [end for end in wanted if end[1] or end[2]]
-        found = find_again([self._description(*end) for end in described], self._release)
+        wanted = {end for line in lines if self._is_found_by_words(line) for end in _ends(line)}
+        described = [end for end in wanted if end.lemmas or end.ili]
+        found = find_again([self._description(end) for end in described], self._release)
         now = dict(zip(described, found, strict=True))
         for line in lines:
             if line.release == HELD:
@@ -62,7 +74,7 @@ class Follower:
                 line.message = _("This verdict is held, because a release lost one of its synsets.")
             elif line.release != self._today:
                 try:
-                    _move(line, [self._now(line, end, now.get(end)) for end in _seen(line)])
+                    _move(line, [self._now(line, end, now.get(end)) for end in _ends(line)])
                 except Refusal as refusal:
                     line.fate, line.message, line.is_in_doubt = Fate.BAD, str(refusal), True
 
@@ -74,14 +86,14 @@ class Follower:
     def _is_found_by_words(self, line: Line) -> bool:
         return line.release not in (HELD, self._today, *self._kept)
 
-    def _now(self, line: Line, end: tuple[str, ...], by_words: str | None) -> str:
-        key = end[0]
+    def _now(self, line: Line, end: End, by_words: str | None) -> str:
+        key = end.key
         if not line.release:
             self._require_one_meaning(key, by_words)
             return key
         if line.release in self._kept:
             changes, lemmas = self._since(line.release)
-            if key not in lemmas or end[1] not in ("", lemmas[key]):  # It may have been typed.
+            if key not in lemmas or end.lemmas not in ("", lemmas[key]):  # It may have been typed.
                 self._require_unmoved(key, changes, lemmas)
                 return key
             by_words = changes.now(key)
@@ -121,16 +133,16 @@ class Follower:
         shown = {key: LEMMA_SEPARATOR.join(lemmas) for key, lemmas in synsets}
         return succession(self._kept[tag], self._release), shown
 
-    def _description(self, key: str, lemmas: str, ili: str, gloss: str) -> Description:
-        is_borrowed = gloss.startswith(f"[{self._wordnet.reference}] ")
-        words = lemmas.split(LEMMA_SEPARATOR) if lemmas else []
-        return {"id": key, "ili": ili, "lemmas": words, "gloss": "" if is_borrowed else gloss}
+    def _description(self, end: End) -> Description:
+        # A gloss that names the reference was borrowed from it.
+        gloss = "" if end.gloss.startswith(f"[{self._wordnet.reference}] ") else end.gloss
+        words = end.lemmas.split(LEMMA_SEPARATOR) if end.lemmas else []
+        return {"id": end.key, "ili": end.ili, "lemmas": words, "gloss": gloss}
 
 
-def _seen(line: Line) -> list[tuple[str, ...]]:
-    """The id, lemmas, ILI and gloss of source and target."""
-    described = json.loads(line.seen) if line.seen else [("", "", "")] * 2
-    return [(key, *cells) for key, cells in zip(line.ids.values(), described, strict=False)]
+def _ends(line: Line) -> list[End]:
+    described = json.loads(line.descriptions or "[[], []]")
+    return [End(key, *cells) for key, cells in zip(line.ids.values(), described, strict=False)]
 
 
 def _move(line: Line, ids: list[str]) -> None:

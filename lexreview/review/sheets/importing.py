@@ -135,7 +135,7 @@ def _lines_of(user: User, rows: list[tuple[int, Row]], homes: _Homes) -> list[Li
             continue
         line.wordnet = home.key
         if line.release != ids.release_tag(home.release):
-            line.seen = ids.descriptions_in(row.cells)
+            line.descriptions = ids.descriptions_in(row.cells)
     return lines
 
 

@@ -6,8 +6,7 @@ A large one is left to a worker. For a small one, the same job is done at once, 
 import shutil
 import time
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import timedelta
 from pathlib import Path
@@ -35,7 +34,7 @@ from lexreview.review.candidates.filters import Filters
 from lexreview.review.models import Action
 from lexreview.review.sheets import importing
 from lexreview.review.sheets.importing import Reading
-from lexreview.review.sheets.lines import Lines, reading_lines, writing_lines
+from lexreview.review.sheets.lines import reading_lines, writing_lines
 from lexreview.review.sheets.writing import Sheet, candidate_sheet, verdict_sheet
 from lexreview.wordnets.access import find_wordnet, require_role
 from lexreview.wordnets.models import Wordnet
@@ -88,12 +87,6 @@ def reading_of(job: Job) -> Reading:
     return Reading(**job.result)
 
 
-@contextmanager
-def lines_of(job: Job) -> Iterator[Lines]:
-    with reading_lines(file_of(job)) as lines:
-        yield lines
-
-
 def start_preview(user: User, wordnet: Wordnet, upload: UploadedFile) -> uuid.UUID:
     require_role(user, wordnet)
     name, token = upload.name or "", uuid.uuid4()
@@ -117,7 +110,7 @@ def start_recording(user: User, wordnet: Wordnet, token: uuid.UUID) -> None:
             return
         if last != first and last.state == State.DONE:
             return
-        with lines_of(first) as lines:
+        with reading_lines(file_of(first)) as lines:
             is_quick = len(lines) <= SMALL_ROWS
         reading = reading_of(first)
         if not has_landed(user, token, reading):
@@ -193,16 +186,12 @@ def work(
 
 def _preview(context: JobContext, user: User, wordnet: Wordnet, made: Path) -> Any:
     upload = Path(default_storage.path(_stored_name(context.job, _UPLOAD)))
+    name, progress = context.job.subject, context.progress
     with writing_lines(made) as lines:
         reading = importing.read_lines(
-            user,
-            upload,
-            lines,
-            name=context.job.subject,
-            wordnet=wordnet,
-            progress=context.progress,
+            user, upload, lines, name=name, wordnet=wordnet, progress=progress
         )
-        importing.check_lines(user, reading, lines, context.progress)
+        importing.check_lines(user, reading, lines, progress)
     return asdict(reading)
 
 

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, fields
+from itertools import starmap
 from operator import attrgetter
 from pathlib import Path
 
@@ -51,8 +52,8 @@ class Line:
     is_note_garbled: bool = False
     release: str = ""
     """The tag of the release from which the row was made."""
-    seen: str = ""
-    """JSON: the row's descriptions of its two synsets."""
+    descriptions: str = ""
+    """JSON: the lemmas, ILI and gloss that the row has for each synset."""
     is_in_doubt: bool = False
     """Its ids may name other synsets today than they did in the sheet."""
     key: str = ""
@@ -141,9 +142,7 @@ class Lines:
         return page
 
     def _select(self, clause: str, *values: object) -> Iterator[Line]:
-        return (
-            Line(*row) for row in self._database.execute(f"SELECT * FROM line {clause}", values)
-        )
+        return starmap(Line, self._database.execute(f"SELECT * FROM line {clause}", values))
 
 
 @contextmanager

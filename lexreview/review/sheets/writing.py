@@ -140,9 +140,8 @@ def _as_seen(row: list[Cell], verdict: Verdict) -> list[Cell]:
     """With the ids, lemmas and ILIs that the person saw."""
     cells = dict(zip(_described(), row, strict=True))
     cells |= dict.fromkeys(_READABLE, "") | {"relation": verdict.relation, "release": HELD}
-    for name, key, end in zip(
-        verdict.change.ends, verdict.change.synsets, verdict.ends, strict=True
-    ):
+    change = verdict.change
+    for name, key, end in zip(change.ends, change.synsets, verdict.ends, strict=True):
         lemmas = LEMMA_SEPARATOR.join(end["lemmas"])
         cells |= {name: key, f"{name}_lemmas": lemmas, f"{name}_ili": end["ili"]}
     return list(cells.values())

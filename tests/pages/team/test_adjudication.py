@@ -3,11 +3,13 @@ import uuid
 import pytest
 
 from lexreview.errors import Forbidden
+from lexreview.review.changes.kinds import KINDS
 from lexreview.review.decisions.tally import verdicts_needed
 from lexreview.review.decisions.views import view_of
 from lexreview.review.models import Verdict
 from lexreview.review.queue.assignments import assignments_of
 from lexreview.review.verdicts.adjudication import reopen_work_of
+from lexreview.review.verdicts.entries import Entry
 from lexreview.review.verdicts.recording import record_verdict
 from lexreview.review.wordnet_settings import set_quorum
 from lexreview.wordnets.access import find_wordnet, set_role
@@ -25,6 +27,7 @@ from tests.factories import (
     open_edges,
     outcome,
 )
+from tests.review.changes.test_another_kind import BARKS, AddExample
 
 QUEUE = "/w/test-ar/adjudicate/"
 SETTINGS = "/w/test-ar/settings/"
@@ -146,3 +149,9 @@ def test_an_assigned_filter_is_on_its_persons_home_page_while_they_have_a_role(
 def test_a_branch_that_names_two_synsets_is_refused(arabic, lexicographer, as_adjudicator):
     given = {"person": lexicographer.pk, "name": "Houses", "branch": "بيت"}
     assert "does not name one synset" in as_adjudicator.post(SETTINGS + "assignment/", given).text
+
+
+def test_a_change_with_no_target_waits_for_a_ruling(arabic, lexicographer, as_admin, monkeypatch):
+    monkeypatch.setitem(KINDS, AddExample.kind, AddExample)
+    record_verdict(lexicographer, arabic, Entry(BARKS, "unsure"))
+    assert BARKS.cells["value"] in as_admin.get("/w/test-ar/adjudicate/").text

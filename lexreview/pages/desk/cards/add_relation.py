@@ -8,6 +8,7 @@ from django.utils import translation
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from lexreview.formats.vocabulary.language_codes import primary_language
 from lexreview.pages.desk.cards.card import CardView, parents_of
 from lexreview.pages.desk.cards.diagram import Diagram, draw
 from lexreview.pages.desk.cards.profiles import Profile
@@ -18,7 +19,6 @@ from lexreview.review.candidates.effects import effects_of_accepting
 from lexreview.review.changes.add_relation import AddRelation
 from lexreview.review.decisions.locking import live_batch
 from lexreview.review.models import Candidate, Decision
-from lexreview.wordnets.words.languages import short_code
 from lexreview.wordnets.words.names import Name, names_in_order
 
 register = template.Library()
@@ -63,7 +63,7 @@ class Panel:
         return guideline(self.candidate.relation, self.source.synset.pos)
 
     def _ask(self, language: str, source: SafeString, target: SafeString) -> Question:
-        code = short_code(language)
+        code = primary_language(language)
         code = code if code in dict(settings.LANGUAGES) else str(translation.get_language())
         with translation.override(code):
             pattern = translation.gettext(

@@ -1,4 +1,4 @@
-"""Several long lists on one page. The address names the one that is past its first page."""
+"""Long lists, a page at a time."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -6,11 +6,18 @@ from typing import Any
 from django.core.paginator import Page, Paginator
 
 from lexreview.pages.access import Request
-from lexreview.pages.desk.rows import PAGE_SIZE
+
+PAGE_SIZE = 50
+
+
+def page_of(request: Request, items: Any, size: int = PAGE_SIZE) -> Page[Any]:
+    return Paginator(items, size).get_page(request.GET.get("page"))
 
 
 @dataclass
 class Section:
+    """One of several lists on a page. The address names the one that is past its first page."""
+
     name: str
     page: "Page[Any]"
     title: str = ""
