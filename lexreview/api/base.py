@@ -17,6 +17,7 @@ from rest_framework.response import Response
 
 from lexreview.accounts import repeats
 from lexreview.accounts.models import User
+from lexreview.accounts.people import require_admin
 from lexreview.errors import Refusal
 from lexreview.jobs.context import OUTAGES, despite_outage
 from lexreview.wordnets.access import require_role
@@ -125,12 +126,7 @@ class Endpoint(viewsets.GenericViewSet):
         return wordnet
 
 
-class IsAdmin(permissions.IsAuthenticated):
-    message = "Only an admin may do this."
-
-    def has_permission(self, request: Request, view: Any) -> bool:
-        return super().has_permission(request, view) and request.user.is_admin
-
-
 class AdminEndpoint(Endpoint):
-    permission_classes = [IsAdmin]
+    def check_permissions(self, request: Request) -> None:
+        super().check_permissions(request)
+        require_admin(self.user)

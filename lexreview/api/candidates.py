@@ -10,11 +10,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lexreview.api.base import Endpoint, InWordnet, Number
-from lexreview.api.wordnets import SynsetSerializer
+from lexreview.api.wordnets import SynsetSerializer, synsets_with_parents
 from lexreview.review.candidates.filters import Filters, open_candidates
 from lexreview.review.changes.change import PARENT, synsets_in
 from lexreview.review.choices import Origin
-from lexreview.review.decisions.views import view_of
 from lexreview.review.models import Candidate
 from lexreview.review.queue.dealing import Card, next_card, skip_candidates
 from lexreview.wordnets.models import Wordnet
@@ -49,13 +48,12 @@ class CandidateSerializer(serializers.ModelSerializer):
 
     def _synset(self, key: str) -> Any:
         synset = self.context["synsets"].get(key)
-        return synset and SynsetSerializer(synset, context=self.context).data
+        return synset and SynsetSerializer(synset).data
 
 
 def _context(wordnet: Wordnet, candidates: Sequence[Candidate]) -> dict[str, Any]:
-    view = view_of(wordnet)
-    synsets = view.synsets(synsets_in(candidate.change for candidate in candidates))
-    return {"wordnet": wordnet, "synsets": synsets, "view": view}
+    ends = synsets_in(candidate.change for candidate in candidates)
+    return {"wordnet": wordnet, "synsets": synsets_with_parents(wordnet, ends)}
 
 
 class QueueSerializer(InWordnet):

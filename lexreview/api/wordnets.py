@@ -1,9 +1,10 @@
 """Wordnets and their synsets."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -12,7 +13,7 @@ from lexreview.api.base import Endpoint, InWordnet
 from lexreview.formats.records import ForeignText
 from lexreview.review.decisions.views import view_of
 from lexreview.wordnets.access import role_in, visible_wordnets
-from lexreview.wordnets.models import Synset, Wordnet
+from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.senses import sense_relations_by_synset, senses_of
 from lexreview.wordnets.synsets import own_ids, synsets_of
 from lexreview.wordnets.words.search import LONGEST_QUERY, matching_ids
@@ -48,8 +49,8 @@ class Wordnets(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoint):
         return visible_wordnets(self.user).select_related("release", "reference")
 
 
-def _texts() -> serializers.ListField:
-    return serializers.ListField(child=serializers.CharField())
+def _texts(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(), **options)
 
 
 class SenseSerializer(serializers.Serializer):
@@ -81,28 +82,20 @@ class SynsetSerializer(serializers.Serializer):
     pos = serializers.CharField()
     ili = serializers.CharField()
     lemmas, roots, plurals, definitions, examples = (_texts() for _ in range(5))
-    parents = serializers.SerializerMethodField(help_text="In the file, inherited or accepted.")
-
-    def get_parents(self, synset: Synset) -> list[str]:
-        return list(self.context["view"].graph.parents(synset.key))
+    parents = _texts(help_text="In the file, inherited or accepted.")
 
 
 class WholeSynsetSerializer(SynsetSerializer):
-    senses = serializers.SerializerMethodField(help_text="In the file's order.")
-    sense_relations = serializers.SerializerMethodField(help_text="In the file, from either end.")
-    foreign_texts = serializers.SerializerMethodField(help_text="Those in another language.")
+    senses = SenseSerializer(many=True, help_text="In the file's order.")
+    sense_relations = SenseRelationSerializer(many=True, help_text="In the file, from either end.")
+    foreign_texts = ForeignTextSerializer(many=True, help_text="Those in another language.")
 
-    @extend_schema_field(SenseSerializer(many=True))
-    def get_senses(self, synset: Synset) -> Any:
-        return SenseSerializer(self.context["senses"][synset.key], many=True).data
 
-    @extend_schema_field(SenseRelationSerializer(many=True))
-    def get_sense_relations(self, synset: Synset) -> Any:
-        return SenseRelationSerializer(self.context["sense_relations"][synset.key], many=True).data
-
-    @extend_schema_field(ForeignTextSerializer(many=True))
-    def get_foreign_texts(self, synset: Synset) -> Any:
-        return [ForeignText(*each)._asdict() for each in synset.foreign_texts]
+def synsets_with_parents(wordnet: Wordnet, keys: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """As they are now, for `SynsetSerializer`."""
+    view = view_of(wordnet)
+    found = view.synsets(keys).items()
+    return {key: vars(synset) | {"parents": view.graph.parents(key)} for key, synset in found}
 
 
 class SynsetQuery(InWordnet):
@@ -134,11 +127,10 @@ class Synsets(Endpoint):
             allowed = set(keys.filter(key__among=matches) if exact else matches)
             keys = [key for key in matches if key in allowed]
         page = self.paginate_queryset(keys)
-        synsets = view_of(wordnet).synsets(page)
-        context = {
-            "view": view_of(wordnet),
-            "senses": senses_of(wordnet, page),
-            "sense_relations": sense_relations_by_synset(wordnet, page),
-        }
-        shown = WholeSynsetSerializer([synsets[key] for key in page], many=True, context=context)
+        synsets = synsets_with_parents(wordnet, page)
+        senses, relations = senses_of(wordnet, page), sense_relations_by_synset(wordnet, page)
+        for key, synset in synsets.items():
+            synset["senses"], synset["sense_relations"] = senses[key], relations[key]
+            synset["foreign_texts"] = [ForeignText(*each) for each in synset["foreign_texts"]]
+        shown = WholeSynsetSerializer([synsets[key] for key in page], many=True)
         return self.get_paginated_response(shown.data)

@@ -20,7 +20,7 @@ from lexreview.pages.desk.relations import relation_sections, word_relation_sect
 from lexreview.pages.desk.rows import candidate_rows, named_rows
 from lexreview.pages.paging import section_of
 from lexreview.pages.sending.sent import go_back, seen_id
-from lexreview.review.changes.add_relation import AddRelation
+from lexreview.review.changes.kinds import read_change
 from lexreview.review.choices import Answer, MarkKind, Status
 from lexreview.review.decisions.locking import live_batch
 from lexreview.review.decisions.lookups import decisions_of
@@ -113,8 +113,9 @@ def _open_candidates(wordnet: Wordnet, key: str) -> list[int]:
 @require_POST
 def add_relation(request: Request, key: str) -> HttpResponse:
     wordnet, given = wordnet_for(request, key), cleaned(RelationForm(request.POST))
-    edge = given["source"], given["new_type"], given["do"].partition(":")[2]
-    entry = Entry(AddRelation.of(edge), Answer.ACCEPT)
+    target = given["do"].partition(":")[2]
+    cells = {"source": given["source"], "relation": given["new_type"], "target": target}
+    entry = Entry(read_change(cells), Answer.ACCEPT)
     record_verdict(
         request.user, wordnet, entry, action=given["action"], seen_release=given["release"]
     )
