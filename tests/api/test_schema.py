@@ -52,7 +52,6 @@ def test_schemathesis_finds_no_server_error_and_no_response_outside_the_schema(
         "runs": finished_run().pk,
         "verdicts": judge(admin, arabic, DOG).pk,
         "schedules": save_schedule(admin, Schedule()).pk,
-        "exports": create_export(admin, arabic).pk,
     }
     headers = {"Authorization": f"Bearer {create_token(admin, 'test')}"}
     schema = schemathesis.openapi.from_wsgi("/api/schema/", get_wsgi_application())
@@ -60,6 +59,8 @@ def test_schemathesis_finds_no_server_error_and_no_response_outside_the_schema(
     succeeded = set()
 
     for operation in sorted(operations, key=lambda operation: operation.method == "delete"):
+        if "exports/{id}" in operation.path:  # New exports push the old ones out.
+            ids["exports"] = create_export(admin, arabic).pk
         modes = [operation.as_strategy(generation_mode=m) for m in schemathesis.GenerationMode]
 
         @given(st.one_of(modes), st.booleans())

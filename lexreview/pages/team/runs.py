@@ -107,7 +107,7 @@ def run(request: Request, pk: int) -> HttpResponse:
     measure = asked if (asked := request.GET.get("measure", "")) in MEASURES else "hits_at_1"
     both = {run_series(shown, "first"): shown}
     both |= {run_series(other, "third"): other} if other else {}
-    is_of_a_paper = any(each.settings.get("entities", "text") != "text" for each in both.values())
+    is_of_a_paper = any(each.known_settings.entities != "text" for each in both.values())
     context = {
         "live": live_run(),
         "obstacle": why_unpublishable(shown),
