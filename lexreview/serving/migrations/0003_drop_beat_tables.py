@@ -2,18 +2,17 @@
 
 from django.db import migrations
 
-TABLES = ["periodictask", "periodictasks"] + [
-    f"{kind}schedule" for kind in ("clocked", "crontab", "interval", "solar")
-]
+SCHEDULES = ("clockedschedule", "crontabschedule", "intervalschedule", "solarschedule")
+STATEMENTS = (
+    *(
+        f"DROP TABLE IF EXISTS django_celery_beat_{table}"
+        for table in ("periodictask", "periodictasks", *SCHEDULES)
+    ),
+    "DELETE FROM django_migrations WHERE app = 'django_celery_beat'",
+)
 
 
 class Migration(migrations.Migration):
     dependencies = [("serving", "0002_preloads")]
 
-    operations = [
-        migrations.RunSQL(
-            [f"DROP TABLE IF EXISTS django_celery_beat_{table}" for table in TABLES]
-            + ["DELETE FROM django_migrations WHERE app = 'django_celery_beat'"],
-            migrations.RunSQL.noop,
-        )
-    ]
+    operations = [migrations.RunSQL(STATEMENTS, migrations.RunSQL.noop)]
