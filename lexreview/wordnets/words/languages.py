@@ -6,10 +6,6 @@ from django.utils.translation import get_language_info, gettext
 from lexreview.formats.vocabulary.language_codes import primary_language
 
 
-def short_code(language: str) -> str:
-    return primary_language(language)
-
-
 def direction(language: str) -> str:
     return "rtl" if primary_language(language) in settings.LANGUAGES_BIDI else "ltr"
 
