@@ -3,10 +3,11 @@
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count, Exists, Max, OuterRef
+from django.db.models import Count, Exists, Max, OuterRef, QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -78,6 +79,7 @@ def history(request: Request) -> HttpResponse:
     opened = None
     with suppress(ValueError):
         opened = uuid.UUID(request.GET.get("action", ""))
+    listed: QuerySet[Any, Any]
     if opened:
         listed = own.filter(action=opened).order_by("-pk").values_list("pk", flat=True)
     else:
