@@ -116,7 +116,7 @@ def test_pages_keep_a_first_opinion_from_the_second_reviewer(site, arabic, colle
 def test_home_shows_the_queue_and_ones_own_pace(site, arabic, lexicographer):
     judge(lexicographer, arabic, DOG)
     judge(lexicographer, arabic, WOLF, "reject")
-    figures = {dt.text: dt.getnext().text_content() for dt in page(site, "/").xpath("//dt")}
+    figures = {dt.text: dt.getnext().text_content().strip() for dt in page(site, "/").xpath("//dt")}
     wanted = {"in the queue": "2", "decided": "2", "acceptance rate": "50%", "verdicts today": "2"}
     assert wanted.items() <= figures.items()
 

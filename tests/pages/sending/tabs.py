@@ -49,7 +49,9 @@ def browser(user=None):
 
 
 def form_in(response, button, place=0):
-    form = lxml.html.fromstring(response.text).xpath(f'//form[.//button[.="{button}"]]')[place]
+    form = lxml.html.fromstring(response.text).xpath(
+        f'//form[.//button[normalize-space()="{button}"]]'
+    )[place]
     address = form.get("action") or response.wsgi_request.get_full_path()
     return Form(response.client, address, dict(form.form_values()))
 
