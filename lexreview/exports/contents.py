@@ -10,7 +10,7 @@ from lexreview.wordnets.models import Release, Wordnet
 
 
 @dataclass(frozen=True)
-class Moment:
+class Contents:
     """A release's rows never change, so they can be read after the lock is given back."""
 
     release: Release
@@ -28,7 +28,7 @@ class Moment:
         return [Addition(edge, source=source, note="inherited") for edge in sorted(edges)]
 
 
-def take_moment(wordnet: Wordnet, with_names: bool) -> Moment:
+def contents_now(wordnet: Wordnet, with_names: bool) -> Contents:
     current, accepted = accepted_now(wordnet)
     releases = Release.objects.select_related("wordnet")
     release = releases.get(pk=current.current_release_id)
@@ -41,7 +41,7 @@ def take_moment(wordnet: Wordnet, with_names: bool) -> Moment:
             left_out += [(edit, "redundant") for edit in edits]
         else:
             wanted += edits
-    return Moment(release, reference, wanted, left_out)
+    return Contents(release, reference, wanted, left_out)
 
 
 def _provenance(accepted: Accepted, names: dict[int, str]) -> dict[str, str]:

@@ -12,7 +12,7 @@ from lexreview.accounts.models import User
 from lexreview.accounts.people import require_admin
 from lexreview.errors import Refusal
 from lexreview.exports import files
-from lexreview.exports.contents import take_moment
+from lexreview.exports.contents import contents_now
 from lexreview.exports.models import Export, Kind
 from lexreview.exports.writing import Written, write
 from lexreview.formats.memory import collector_paused
@@ -52,39 +52,39 @@ def create_export(
     """Write, check and keep an export of what is accepted now, in this process."""
     check_request(user, wordnet, kind, with_inherited)
     progress = context.progress if context else lambda stage, share: None
-    moment = take_moment(wordnet, with_names)
-    written = write(moment, Kind(kind), with_inherited, progress)
+    contents = contents_now(wordnet, with_names)
+    written = write(contents, Kind(kind), with_inherited, progress)
     export = Export(
         wordnet=wordnet,
-        release=moment.release,
+        release=contents.release,
         kind=written.kind,
         with_names=with_names,
         with_inherited=with_inherited,
-        file_name=_file_name(moment.release, written.kind),
-        size=len(written.data),
+        file_name=_file_name(contents.release, written.kind),
+        size=len(written.document.data),
         version=written.version,
         wn_obstacles=list(written.wn_obstacles),
         added_count=len(written.selection.added),
         left_out_count=len(written.selection.left_out),
-        report=_report(written, moment.release),
+        report=_report(written, contents.release),
         user=user,
         job=context.job if context else None,
     )
-    _keep(export, [data for data in (written.data, written.for_wn) if data], context)
+    _keep(export, [data for data in (written.document.data, written.for_wn) if data], context)
     return export
 
 
-def _keep(export: Export, contents: list[bytes], context: JobContext | None) -> None:
+def _keep(export: Export, outputs: list[bytes], context: JobContext | None) -> None:
     """Each file is written even if it has a twin, which may be deleted before the lock is held."""
-    wordnet, spare = export.wordnet, []
+    wordnet, spare, settled = export.wordnet, [], []
     try:
-        for data in contents:
-            spare.append(originals.store("exports", data))
+        for data in outputs:
+            spare.append(originals.store(files.FOLDER, data))
         twins = [(files.twin_of(own, wordnet), own) for own in spare]
         with locked(wordnet):
             if context:
                 context.confirm()
-            first, *others = (twin if files.is_in_use(twin) else own for twin, own in twins)
+            first, *others = (twin if files.is_in_use(twin.file) else own for twin, own in twins)
             export.file, export.checksum = first
             export.wn_file, export.wn_checksum = others[0] if others else ("", "")
             export.save()
@@ -93,8 +93,9 @@ def _keep(export: Export, contents: list[bytes], context: JobContext | None) -> 
             for old in past_exports(None, wordnet).filter(kind=export.kind)[KEPT_EXPORTS:]:
                 spare += files.files_of(old)
                 old.delete()
+            settled = files.settled_files(export.job_id)  # A killed job may have left one.
     finally:
-        files.discard_unused(spare)
+        files.discard_unused([*(stored.file for stored in spare), *settled])
 
 
 def delete_export(user: User | None, export: Export) -> None:
@@ -104,7 +105,7 @@ def delete_export(user: User | None, export: Export) -> None:
         if Export.objects.filter(pk=export.pk).only("pk").delete()[0]:
             detail = f"{export.kind}, SHA-256 {export.checksum}"
             audit(user, "export deleted", export.wordnet.key, detail)
-    files.discard_unused(files.files_of(export))
+    files.discard_unused(stored.file for stored in files.files_of(export))
 
 
 def past_exports(user: User | None, wordnet: Wordnet) -> QuerySet[Export]:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
+from itertools import filterfalse
 from typing import IO
 
 from django.core.files.storage import default_storage
@@ -10,9 +11,12 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from lexreview.errors import Refusal
-from lexreview.exports.models import Export
+from lexreview.exports.models import JOB_KIND, Export
+from lexreview.jobs.models import Job, State
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.originals import Stored
+
+FOLDER = "exports"
 
 
 def files_of(export: Export) -> list[Stored]:
@@ -42,12 +46,19 @@ def twin_of(stored: Stored, wordnet: Wordnet) -> Stored:
     return stored
 
 
-def is_in_use(stored: Stored) -> bool:
-    return Export.objects.filter(Q(file=stored.file) | Q(wn_file=stored.file)).exists()
+def is_in_use(name: str) -> bool:
+    return Export.objects.filter(Q(file=name) | Q(wn_file=name)).exists()
 
 
-def discard_unused(files: Iterable[Stored]) -> None:
+def settled_files(own_job: int | None) -> list[str]:
+    """All of them, or none while another job may be about to give one its row."""
+    names = [f"{FOLDER}/{name}" for name in default_storage.listdir(FOLDER)[1]]
+    # Asked after the listing, so a job that wrote one of these is either seen or over.
+    others = Job.objects.filter(kind=JOB_KIND, state=State.RUNNING).exclude(pk=own_job)
+    return [] if others.exists() else names
+
+
+def discard_unused(names: Iterable[str]) -> None:
     """A file that no row names is never taken up again, so this needs no lock."""
-    for stored in files:
-        if not is_in_use(stored):
-            default_storage.delete(stored.file)
+    for name in filterfalse(is_in_use, names):
+        default_storage.delete(name)

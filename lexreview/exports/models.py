@@ -6,6 +6,8 @@ from lexreview.accounts.models import User
 from lexreview.jobs.models import Job
 from lexreview.wordnets.models import Release, Wordnet
 
+JOB_KIND = "export"
+
 
 class Kind(models.TextChoices):
     WHOLE = "whole", _("Whole")

@@ -32,5 +32,6 @@ WN_OBSTACLES = {
     "attribute": _("A required attribute is missing. The version for wn fills it in."),
     "element": _("It has an element that its version of WN-LMF lacks."),
     "repeated_id": _("Two entries have one id. The version for wn renames the second."),
+    "padded_id": _("An id is written both with and without spaces around it."),
     "reference": _("A relation or sense leads nowhere. The version for wn leaves it out."),
 }

@@ -9,15 +9,13 @@ from django.db.models import QuerySet
 from lexreview.accounts.models import User
 from lexreview.errors import Refusal
 from lexreview.exports.exporting import check_request, create_export
-from lexreview.exports.models import Export
+from lexreview.exports.models import JOB_KIND, Export
 from lexreview.jobs.context import JobContext
 from lexreview.jobs.control import create_job
 from lexreview.jobs.models import Job, Queue, State
 from lexreview.jobs.running import run_in_foreground, run_in_subprocess
 from lexreview.wordnets.current import all_wordnets
 from lexreview.wordnets.models import Wordnet
-
-KIND = "export"
 
 # Each export needs a few times its file's size in memory, so callers who wait take turns.
 _turn = threading.Lock()
@@ -35,7 +33,7 @@ def start_export(
     check_request(user, wordnet, kind, with_inherited)
     options = {"kind": kind, "with_names": with_names, "with_inherited": with_inherited}
     arguments = {"wordnet": wordnet.pk, **options}
-    return create_job(user, KIND, make_export, arguments, queue=queue, subject=wordnet.key)
+    return create_job(user, JOB_KIND, make_export, arguments, queue=queue, subject=wordnet.key)
 
 
 def make_export(context: JobContext, wordnet: int, **options: Any) -> int:
@@ -60,4 +58,5 @@ def export_and_wait(user: User | None, wordnet: Wordnet, kind: str, **options: A
 
 
 def export_jobs(wordnet: Wordnet) -> QuerySet[Job]:
-    return Job.objects.filter(kind=KIND, arguments__wordnet=wordnet.pk).defer("log").order_by("-pk")
+    jobs = Job.objects.filter(kind=JOB_KIND, arguments__wordnet=wordnet.pk)
+    return jobs.defer("log").order_by("-pk")

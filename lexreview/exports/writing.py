@@ -1,11 +1,11 @@
-"""A moment of a wordnet as a file, with the checks of what was written."""
+"""An export's contents as a file, with the checks of what was written."""
 
 from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
 from lexreview.errors import Refusal
-from lexreview.exports.contents import Moment
+from lexreview.exports.contents import Contents
 from lexreview.exports.models import Kind
 from lexreview.formats.editing import heading, merging, validation, wn_obstacles
 from lexreview.formats.editing.document import Document
@@ -18,20 +18,22 @@ from lexreview.formats.writing.extension_writer import write_extension
 from lexreview.formats.writing.lmf_writer import write_lmf
 from lexreview.imports.planning.plans import read_release
 from lexreview.wordnets import originals
-from lexreview.wordnets.graphs import file_relations
 from lexreview.wordnets.models import Release
 from ntnmodel.records import Progress
 from ntnmodel.relations.types import canonical
 
 READING, WRITING, CHECKING = "Reading the wordnet", "Writing the file", "Checking the file"
-_LOOSE_ENDS = ("dangling_target", "dangling_sense", "unknown_relation", "repeated_id")
+_UNFOLLOWED = (
+    *("dangling_target", "dangling_sense", "unknown_relation", "repeated_id", "no_confidence"),
+)
+"""The findings of an import that left some reference in the file unfollowed."""
 
 
 @dataclass(frozen=True)
 class Written:
     kind: Kind
     """Not that which was asked for, where another says the same or alone can hold everything."""
-    data: bytes
+    document: Document
     version: str
     selection: Selection
     checks: list[Check]
@@ -42,11 +44,11 @@ class Written:
     """Where there are obstacles, the same without them."""
 
 
-def write(moment: Moment, kind: Kind, with_inherited: bool, progress: Progress) -> Written:
+def write(contents: Contents, kind: Kind, with_inherited: bool, progress: Progress) -> Written:
     progress(READING, 0)
     if kind == Kind.EXTENSION:
-        return _extension(moment, progress)
-    whole = _Whole(moment, with_inherited, progress, is_base=kind == Kind.BASE)
+        return _extension(contents, progress)
+    whole = _Whole(contents, with_inherited, progress, is_base=kind == Kind.BASE)
     return whole.as_it_came() if kind == Kind.WHOLE else whole.converted()
 
 
@@ -61,13 +63,12 @@ def _specifier(release: Release) -> heading.Specifier:
     return name if release.format == "lmf" else xml_name(name), release.version
 
 
-def _extension(moment: Moment, progress: Progress) -> Written:
-    release = moment.release
+def _extension(contents: Contents, progress: Progress) -> Written:
+    release = contents.release
     base = _original(release)
     progress(WRITING, 0)
-    stated = file_relations(release.pk)
-    selection = validation.select(base, moment.accepted, stated, in_place=False)
-    selection.left_out += moment.left_out
+    selection = validation.select(base, contents.accepted, in_place=False)
+    selection.left_out += contents.left_out
     written_id = xml_name if base.dialect == "awn" else base.written_id
     label, language = release.metadata["label"], release.metadata["language"]
     described = Lexicon(
@@ -76,38 +77,34 @@ def _extension(moment: Moment, progress: Progress) -> Written:
     data = write_extension(described, selection.added, written_id)
     progress(CHECKING, 0)
     checks = _passed(validation.check_extension(data, selection.added, base, written_id))
-    version = Document(data, "lmf").lexicons[0].attributes["version"]
-    return Written(Kind.EXTENSION, data, version, selection, checks, ":".join(_specifier(release)))
+    result, loads_on = Document(data, "lmf"), ":".join(_specifier(release))
+    version = result.lexicons[0].attributes["version"]
+    return Written(Kind.EXTENSION, result, version, selection, checks, loads_on)
 
 
 class _Whole:
     """A base is the release's own file alone, under its own version."""
 
     def __init__(
-        self, moment: Moment, with_inherited: bool, progress: Progress, is_base: bool
+        self, contents: Contents, with_inherited: bool, progress: Progress, is_base: bool
     ) -> None:
-        self.release = release = moment.release
+        self.release = release = contents.release
         self.progress, self.is_base = progress, is_base
-        self.stated = file_relations(release.pk)
-        self.wanted = [] if is_base else moment.accepted
-        self.left_out = [] if is_base else moment.left_out
-        self.extensions = [
-            Extension.read(
-                originals.read_stored(originals.Stored(x["file"], x["checksum"])), x["id"]
-            )
-            for x in ([] if is_base else release.extensions)
-        ]
+        self.wanted = [] if is_base else contents.accepted
+        self.left_out = [] if is_base else contents.left_out
+        stored = {} if is_base else originals.extensions_of(release)
+        self.extensions = [Extension.read(originals.read_stored(stored[x]), x) for x in stored]
         self.required = None
         if with_inherited:
-            self.wanted = _joined(self.wanted, moment.inherited())
-        elif moment.reference and not (is_base and release.format == "lmf"):
-            self.required = _specifier(moment.reference)
+            self.wanted = _joined(self.wanted, contents.inherited())
+        elif contents.reference and not (is_base and release.format == "lmf"):
+            self.required = _specifier(contents.reference)
 
     def as_it_came(self) -> Written:
         if self.release.format == "awn":
             return self._in_dialect()
         written = self._written(_original(self.release))
-        obstacles = self._obstacles(written.data)
+        obstacles = self._obstacles(written.document)
         had = self._obstacles_of_sources() if obstacles else []
         passed = _passed([Check("wn_loads", [code for code in obstacles if code not in had])])
         if obstacles:
@@ -117,7 +114,7 @@ class _Whole:
     def converted(self) -> Written:
         written = self._written(self._as_lmf())
         mended = self._mended(written)
-        is_converted = self.release.format == "awn" or mended.data != written.data
+        is_converted = self.release.format == "awn" or mended.document.data != written.document.data
         kind = Kind.CONVERTED if is_converted else Kind.WHOLE
         return replace(mended, kind=Kind.BASE if self.is_base else kind)
 
@@ -150,7 +147,7 @@ class _Whole:
         )
         # The maintainer's file is changed by a Requires; one that was written here is not theirs.
         is_changed = is_extended or (base is not merged and release.format == "lmf")
-        selection = validation.select(base, self.wanted, self.stated)
+        selection = validation.select(base, self.wanted)
         selection.left_out += self.left_out
         is_changed = is_changed or bool(selection.added)
         if is_changed:
@@ -160,7 +157,7 @@ class _Whole:
             result = base = base if merged is source else source
 
         self.progress(CHECKING, 0)
-        checks = _passed(validation.check_whole(base, result, selection.added, self.stated))
+        checks = _passed(validation.check_whole(base, result, selection.added))
         version = result.lexicon(name).attributes.get("version", release.version)
         if is_changed:
             checks += self._check_changes(result, version)
@@ -168,7 +165,7 @@ class _Whole:
             is_named = self.required in heading.required_by(result, name)
             checks.append(Check("requires", [] if is_named else ["Requires is missing"]))
         loads_on = ":".join(self.required or ())
-        return Written(Kind.WHOLE, result.data, version, selection, _passed(checks), loads_on)
+        return Written(Kind.WHOLE, result, version, selection, _passed(checks), loads_on)
 
     def _merged(self, document: Document) -> Document:
         for extension in self.extensions:
@@ -186,23 +183,21 @@ class _Whole:
 
     def _may_dangle(self, document: Document) -> bool:
         """The import's findings are of this lexicon alone."""
-        counts = self.release.report.get("counts", {})
-        return any(code in counts for code in _LOOSE_ENDS) or len(document.lexicons) > 1
+        found = self.release.report.get("counts", {})
+        return any(code in found for code in _UNFOLLOWED) or len(document.lexicons) > 1
 
-    def _obstacles(self, data: bytes) -> list[str]:
-        document = Document(data, "lmf")
+    def _obstacles(self, document: Document) -> list[str]:
         return wn_obstacles.obstacles(document, self._may_dangle(document))
 
     def _obstacles_of_sources(self) -> list[str]:
         source = _original(self.release)
-        of_extensions = self._obstacles(self._merged(source).data) if self.extensions else []
-        return self._obstacles(source.data) + of_extensions
+        of_extensions = self._obstacles(self._merged(source)) if self.extensions else []
+        return self._obstacles(source) + of_extensions
 
     def _mended(self, written: Written) -> Written:
-        document = Document(written.data, "lmf")
-        data = wn_obstacles.mended(document, self._may_dangle(document)).data
-        check = Check("wn_loads", self._obstacles(data))
-        return replace(written, data=data, checks=_passed([*written.checks, check]))
+        document = wn_obstacles.mended(written.document, self._may_dangle(written.document))
+        check = Check("wn_loads", self._obstacles(document))
+        return replace(written, document=document, checks=_passed([*written.checks, check]))
 
 
 def _as_additions(extension: Extension, base: Document) -> list[Addition]:
@@ -222,7 +217,7 @@ def _joined(first: list[Addition], others: list[Addition]) -> list[Addition]:
 
 
 def _beside(written: Written, obstacles: list[str], for_wn: Written) -> Written:
-    return replace(written, wn_obstacles=tuple(obstacles), for_wn=for_wn.data)
+    return replace(written, wn_obstacles=tuple(obstacles), for_wn=for_wn.document.data)
 
 
 def _passed(checks: list[Check]) -> list[Check]:

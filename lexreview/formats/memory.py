@@ -1,4 +1,7 @@
-"""Building a million small records without the garbage collector walking them again and again."""
+"""Building a million small records without the garbage collector walking them again and again.
+
+Importing an English wordnet takes about a fifth more CPU time without the pause.
+"""
 
 import gc
 from collections.abc import Iterator

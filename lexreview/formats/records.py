@@ -130,6 +130,12 @@ class SynsetRecord:
             self.roots = [form for kind, form in forms if kind == "root"]
             self.plurals = [form for kind, form in forms if kind == "plural"]
 
+    def add_text(self, kind: str, text: str, foreign_language: str) -> None:
+        if foreign_language:
+            self.foreign_texts += (ForeignText(kind, foreign_language, text),)
+        else:
+            (self.definitions if kind == "definition" else self.examples).append(text)
+
     def all_senses(self) -> list[SenseRecord]:
         """A record that was given only lemmas has a sense for each, and its forms on the last."""
         if self.senses or not self.lemmas:
@@ -201,10 +207,6 @@ class Lexicon:
         self.finding_counts[code] += 1
         if self.finding_counts[code] <= FINDINGS_KEPT:
             self.findings.append(Finding(code, one_line(message), line))
-
-    def require(self, lexicon_id: str, version: str) -> None:
-        self.requires.append((lexicon_id, version))
-        self.metadata["requires"] = self.requires
 
     def number_senses(self) -> None:
         """For a format whose senses have no ids: those of the WN-LMF written from it."""

@@ -27,6 +27,10 @@ DAMAGE = [
     ("dtd", [LMF], "whole", INSERTED, "<Example>Die", "<Definition/><Example>Die"),
     ("wn_validate", [LMF], "whole", INSERTED, '"hyponym" target="cat"', '"also" target="cat"'),
     ("cycles", [LMF], "whole", INSERTED, "<Example>Der", f'{DOWN}target="animal"/><Example>Der'),
+    (
+        *("cycles", [LMF], "whole", INSERTED, '"i5" partOfSpeech="n"/>'),
+        f'"i5" partOfSpeech="n">{UP}target="dog"/>{DOWN}target="animal"/></Synset>',
+    ),
     ("own_version", [LMF], "whole", VERSIONED, 'version="1+', 'version="1" note="'),
     ("requires", [ENGLISH, BARE], "whole", REQUIRING, 'id="en-zoo"', 'id="other"'),
     ("extensions", [LMF, EXTENSION], "whole", MERGED, "mit Locken", ""),

@@ -244,6 +244,10 @@ REFUSED = [
     (LMF.replace('id="w5"', 'id="w4"'), ["repeated_id"]),
     (LMF.replace('target="dog"', 'target="wolf"'), ["reference"]),
     (LMF.replace('synset="poodle"', 'synset="pug"'), ["reference"]),
+    (LMF.replace('target="dog"', 'target="wolf" confidenceScore="0"'), ["reference"]),
+    (LMF.replace('synset="dog"', 'synset=" dog"'), ["padded_id"]),
+    (LMF.replace('Synset id="poodle"', 'Synset id="poodle "'), ["padded_id"]),
+    (LMF.replace('relType="hyponym" ', "").replace("<Sense ", "<Form/><Sense ", 1), ["attribute"]),
 ]
 
 
@@ -260,6 +264,19 @@ def test_what_wn_refuses_is_named_and_comes_with_a_file_that_it_loads(source, co
     with loaded_by_wn(data) as wn:
         assert (parents(wn, "zoo", "cat"), wn.synset("dog").lemmas()[1]) == (["animal"], "Köter")
     assert (b"Zoo -->" in data) == ("Zoo -->" in str(source))
+
+
+def test_a_cycle_by_way_of_a_gap_leaves_one_relation_out_and_not_the_whole_file(lexicographer):
+    links = '<SynsetRelation relType="holo_part" target="animal"/>'
+    links += '<SynsetRelation relType="mero_part" target="cat"/>'
+    gap = f'<Synset id="gap" ili="" partOfSpeech="n" lexicalized="false">{links}</Synset>'
+    bring(LMF.replace("</Lexicon>", f"{gap}</Lexicon>"))
+    judge(lexicographer, zoo(), ("animal", "holo_part", "cat"))
+    judge(lexicographer, zoo(), POODLE)
+    for kind in ("whole", "extension"):
+        export = create_export(None, zoo(), kind)
+        [left_out] = export.report["left_out"]
+        assert (export.added_count, left_out["cause"]) == (1, "cycle")
 
 
 def test_single_quotes_and_crlf_are_no_obstacle():

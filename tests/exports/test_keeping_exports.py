@@ -77,6 +77,16 @@ def test_a_job_that_runs_again_makes_no_second_export(wordnet, admin):
     assert (Job.objects.get(pk=job.pk).result, Export.objects.count()) == (first, 1)
 
 
+def test_the_file_of_a_killed_job_goes_once_no_other_export_is_running(wordnet, admin):
+    control.claim(other := start_export(admin, wordnet, "whole"))
+    unnamed = originals.store("exports", b"stored just before its row")
+    first = create_export(None, wordnet)
+    assert default_storage.exists(unnamed.file)
+    control.retry(other, "killed")
+    assert work_off("export").state == "done"
+    assert [f"exports/{name}" for name in stored()] == [first.file.name]
+
+
 def test_page_and_api_offer_the_version_for_wn(browser, api):
     bring(LMF.encode("utf-8-sig"))
     asked = {"wordnet": "zoo", "action": str(uuid.uuid4())}

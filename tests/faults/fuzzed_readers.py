@@ -136,7 +136,7 @@ class Readers:
         source, target = (synset.id for synset in dice.sample(lexicon.synsets, 2))
         wanted = Addition((source, "holo_part", target), "ليلى <&>", note="'\"")
         document = Document(lexicon.document, lexicon.format)
-        added = validation.select(document, [wanted], lexicon.relations).added
+        added = validation.select(document, [wanted]).added
         assert added or wanted.edge in lexicon.relations, "a good relation was left out"
         result = insert(document, added)
         checks = validation.check_whole(document, result, added)

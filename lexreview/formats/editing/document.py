@@ -9,12 +9,15 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import pairwise
 from xml.etree.ElementTree import fromstring
 
 from lexreview.formats.encoding.decoding import decode, xml_encoding
 from lexreview.formats.encoding.markup import DC_1_0, ZERO, xml_name
 from lexreview.formats.encoding.xml_events import LITERAL
 from lexreview.formats.vocabulary import awn
+from ntnmodel.relations.definitions import loop_types
+from ntnmodel.relations.rules import Graph
 from ntnmodel.relations.types import TYPES, Edge, canonical
 
 VALUE = r"""(?:"[^"]*+"|'[^']*+')"""
@@ -23,6 +26,7 @@ ATTRIBUTE = re.compile(rf"([^\s=]+)\s*=\s*({VALUE})")
 TYPES_SINCE_1_1 = r"(?:has_)?(?:feminine|masculine|young|diminutive|augmentative)|anto_\w*|ir_\w*"
 ANY_NAME = r"[^\s/>!?]++"
 _NOT_LITERAL = re.compile("[&\t\r\n]")
+_MAY_NOT_LOOP = {kind for kind in TYPES if loop_types(canonical("", kind, "")[1])}
 
 Edit = tuple[int, int, str]
 """(start, end, the text that takes that place)."""
@@ -34,12 +38,24 @@ def having(name: str, value: str = "") -> str:
 
 
 _RULED_OUT = having("confidenceScore", f"""["'](?:{ZERO.pattern})["']""")
+_SYNSET = "Synset" + having("id", f"({VALUE})")
+_RELATION = "SynsetRelation" + having("relType", f"({VALUE})") + having("targets?", f"({VALUE})")
 
 
 @cache
 def _outside_literals(pattern: str) -> re.Pattern[bytes]:
     """A match with no group is a comment or the like, in which no tag counts."""
     return re.compile(f"<(?:{pattern}|{LITERAL})".encode(), re.S)
+
+
+def _scan(pattern: str, xml: bytes | memoryview) -> Iterator[re.Match[bytes]]:
+    """Without what stands in an extension, to which its base may not refer."""
+    in_extension = False
+    for tag in _outside_literals(f"(/?LexiconExtension)|{pattern}").finditer(xml):
+        if tag[1]:
+            in_extension = tag[1] == b"LexiconExtension"
+        elif tag.lastindex and not in_extension:
+            yield tag
 
 
 def unquoted(quoted: str) -> str:
@@ -189,37 +205,39 @@ class Document:
     def allows(self, kind: str) -> bool:
         return kind in TYPES and not (self.is_version_1_0 and re.fullmatch(TYPES_SINCE_1_1, kind))
 
-    def _scan(self, pattern: str) -> Iterator[re.Match[bytes]]:
-        """Without what stands in an extension, to which its base may not refer."""
-        in_extension = False
-        for tag in _outside_literals(f"(/?LexiconExtension)|{pattern}").finditer(self.utf8):
-            if tag[1]:
-                in_extension = tag[1] == b"LexiconExtension"
-            elif tag.lastindex and not in_extension:
-                yield tag
-
     @cached_property
     def _starts(self) -> dict[str, int]:
-        synsets = self._scan(f"Synset{having('id', f'({VALUE})')}")
-        return {_name(tag[2]): tag.start() for tag in synsets}
+        return {_name(tag[2]): tag.start() for tag in _scan(_SYNSET, self.utf8)}
 
     @property
     def synset_ids(self) -> Iterable[str]:
         return self._starts.keys()
 
-    def relations(self) -> Iterator[Edge]:
-        """Every relation between synsets, as it is written."""
-        synset = f"Synset{having('id', f'({VALUE})')}"
-        relation = having("relType", f"({VALUE})") + having("targets?", f"({VALUE})")
-        relation += f"(?!{_RULED_OUT})"
+    @cached_property
+    def hierarchy(self) -> Graph:
+        """The relations of the types that may form no cycle, between the ids as written."""
+        first = min(self._starts.values(), default=0)
+        return Graph(self._hierarchy_in(memoryview(self.utf8)[first:]))
+
+    def changed_hierarchy(self, earlier: "Document") -> Iterator[Edge]:
+        """The part of it that stands in synsets whose bytes `earlier` does not have."""
+        known = set(earlier._pieces())
+        return self._hierarchy_in(b"".join(x for x in self._pieces() if x not in known))
+
+    def _pieces(self) -> Iterator[bytes]:
+        """From the start of each synset to that of the next."""
+        places = pairwise([*sorted(self._starts.values()), len(self.utf8)])
+        return (self.utf8[start:end] for start, end in places)
+
+    def _hierarchy_in(self, xml: bytes | memoryview) -> Iterator[Edge]:
         kind_of, name_of = cache(lambda written: self._kind(_name(written))), cache(_name)
-        source = ""
-        for tag in self._scan(f"{synset}|SynsetRelation{relation}"):
+        source = b""
+        for tag in _scan(f"{_SYNSET}|{_RELATION}(?!{_RULED_OUT})", xml):
             if tag[2]:
-                source = name_of(tag[2])
-            else:
+                source = tag[2]
+            elif (kind := kind_of(tag[3])) in _MAY_NOT_LOOP:
                 for target in self._targets(name_of(tag[4])):
-                    yield source, kind_of(tag[3]), target
+                    yield canonical(name_of(source), kind, target)
 
     def _kind(self, written: str) -> str:
         return awn.relation_type(written) if self.dialect == "awn" else written
@@ -256,11 +274,12 @@ class Document:
                 targets = values.get("target", values.get("targets", "")).strip()
                 yield from ((relation, (kind, target)) for target in self._targets(targets))
 
+    def written_edge(self, edge: Edge) -> Edge:
+        return canonical(self.written_id(edge[0]), edge[1], self.written_id(edge[2]))
+
     def has(self, edge: Edge) -> bool:
         """Whether the file states the relation, from either end."""
-        source, kind, target = edge
-        wanted = canonical(self.written_id(source), kind, self.written_id(target))
-        return any(wanted in self._stated(end) for end in (source, target) if end in self)
+        return any(self.written_edge(edge) in self._stated(end) for end in edge[::2] if end in self)
 
     def _stated(self, synset_id: str) -> set[Edge]:
         if synset_id not in self._edges:

@@ -22,6 +22,10 @@ _ORDER = {
 }
 _WITH_IDS = "LexicalEntry|Form|Sense|Synset|SyntacticBehaviour"
 _NAMING_IDS = ("id", "target", "members", "senses", "subcat", "sourceSense")
+_TELLING = (
+    *("id", "synset", "relType", "target", "dc:type", "language", "category", "writtenForm"),
+    *("subcategorizationFrame", "variety"),
+)
 _EXTERNAL = "External"
 
 
@@ -90,21 +94,11 @@ def _word(element: Element) -> Hashable:
 
 def _gist(document: Document, element: Element, new_ids: Mapping[str, str] = {}) -> Hashable:
     """What two elements share if they say the same."""
-    telling = (
-        "id",
-        "synset",
-        "relType",
-        "target",
-        "dc:type",
-        "language",
-        "category",
-        "writtenForm",
-    )
     values = element.attributes
     if values.get("target") in new_ids:
         values["target"] = new_ids[values["target"]]
     text = document.utf8[element.tag_end : element.end].rpartition(b"<")[0].split()
-    return element.name, *map(values.get, (*telling, "subcategorizationFrame", "variety")), *text
+    return element.name, *map(values.get, _TELLING), *text
 
 
 class _Merge:

@@ -3,7 +3,7 @@
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 from xml.parsers import expat
@@ -40,15 +40,14 @@ class Check:
     """Those that the source did not have."""
 
 
-def select(
-    document: Document, wanted: Iterable[Addition], stated: Iterable[Edge], in_place: bool = True
-) -> Selection:
+def select(document: Document, wanted: Sequence[Addition], in_place: bool = True) -> Selection:
     """Pass over what the file has, and leave out what would give it a new fault.
 
-    `stated` are the file's own relations. An extension (not `in_place`) is WN-LMF 1.4 whatever
-    its base is, and is not subject to `wn.validate`.
+    An extension (not `in_place`) is WN-LMF 1.4 whatever its base is, and is not subject to
+    `wn.validate`.
     """
-    graph = rules.Graph(edge for edge in stated if loop_types(edge[1]))
+    may_loop = any(loop_types(addition.edge[1]) for addition in wanted)
+    graph = document.hierarchy.copy() if may_loop else rules.Graph()
     selection = Selection()
     for addition in wanted:
         source, _, target = edge = addition.edge
@@ -56,12 +55,12 @@ def select(
             selection.left_out.append((addition, "not_in_file"))
         elif document.has(edge):
             continue
-        elif rules.closed_cycle(graph, edge):
+        elif rules.closed_cycle(graph, document.written_edge(edge)):
             selection.left_out.append((addition, "cycle"))
         elif in_place and (obstacle := _obstacle(document, edge)):
             selection.left_out.append((addition, obstacle))
         else:
-            graph.add(edge)
+            graph.add(document.written_edge(edge))
             selection.added.append(addition)
     return selection
 
@@ -75,29 +74,24 @@ def _obstacle(document: Document, edge: Edge) -> str:
     return "part_of_speech" if kind == "hypernym" and len(parts) > 1 else ""
 
 
-def check_whole(
-    source: Document, result: Document, added: Sequence[Addition], stated: Iterable[Edge] = ()
-) -> list[Check]:
-    """Read the output back. `stated` are relations known to be in the source, to save time."""
+def check_whole(source: Document, result: Document, added: Sequence[Addition]) -> list[Check]:
+    """Read the output back."""
     if broken := _syntax_errors(result):
         return [Check("well_formed", broken)]
     touched = list({end: None for addition in added for end in addition.edge[::2] if end in result})
     lost = [" ".join(addition.edge) for addition in added if not result.has(addition.edge)]
-    known = {edge for edge in stated if loop_types(edge[1])}
+    new = [edge for edge in result.changed_hierarchy(source) if edge not in source.hierarchy]
     return [
         Check("well_formed", []),
         Check("complete", lost),
         Check("dtd", sorted(_dtd_errors(result, touched) - _dtd_errors(source, touched))),
         Check("wn_validate", sorted(_wn_findings(result, touched) - _wn_findings(source, touched))),
-        _check_cycles(result.relations(), lambda edge: edge in known or source.has(edge)),
+        _check_cycles(source.hierarchy if new else rules.Graph(), new),
     ]
 
 
 def check_extension(
-    output: bytes,
-    added: Sequence[Addition],
-    base: Document,
-    written_id: Callable[[str], str],
+    output: bytes, added: Sequence[Addition], base: Document, written_id: Callable[[str], str]
 ) -> list[Check]:
     """Read the output back with the importer, which reports what `wn.validate` would."""
     try:
@@ -115,19 +109,20 @@ def check_extension(
     faults += [
         f"the base has no {each.id}" for each in extension.external if each.id not in in_base
     ]
-    stated = {as_written(*edge) for edge in base.relations()}
+    before = rules.Graph(as_written(*edge) for edge in base.hierarchy)
     return [
         Check("well_formed", []),
         Check("complete", lost),
         Check("references", faults),
-        _check_cycles([*stated, *extension.relations], stated.__contains__),
+        _check_cycles(before, [edge for edge in extension.relations if edge not in before]),
     ]
 
 
-def _check_cycles(written: Iterable[Edge], was_there: Callable[[Edge], bool]) -> Check:
-    stored = (canonical(*edge) for edge in written)
-    graph = rules.Graph(edge for edge in stored if loop_types(edge[1]))
-    paths = (rules.closed_cycle(graph, edge) for edge in graph if not was_there(edge))
+def _check_cycles(before: rules.Graph, new: Sequence[Edge]) -> Check:
+    graph = before.copy()
+    for edge in new:
+        graph.add(edge)
+    paths = (rules.closed_cycle(graph, edge) for edge in dict.fromkeys(new))
     return Check("cycles", [" → ".join(path) for path in paths if path])
 
 

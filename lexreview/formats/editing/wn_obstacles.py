@@ -15,54 +15,51 @@ from lexreview.formats.editing.lmf_versions import (
     declare_dc,
     version_of,
 )
+from lexreview.formats.encoding.markup import DECLARATION, DOCTYPE
 from lexreview.formats.encoding.xml_events import LITERAL
 
 _BYTE_ORDER_MARK = "\ufeff".encode()
-_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
-_DOCTYPE = (
-    '<!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-{}.dtd">'
-)
 _DOCTYPES = {
-    _DOCTYPE.format(f"1.{minor}").replace("http", scheme)
+    DOCTYPE.format(f"1.{minor}").replace("http", scheme)
     for minor in range(5)
     for scheme in ("http", "https")
 }
 _LEXICON = dict.fromkeys(("label", "language", "email", "license", "version"), "")
 _REQUIRED: dict[str, dict[str, str]] = {
+    "SynsetRelation": {"relType": "other"},
+    "SenseRelation": {"relType": "other"},
     "LexicalEntry": {"id": "entry-{place}"},
     "Lemma": {"partOfSpeech": "u"},
     "Sense": {"id": "sense-{place}"},
     "Synset": {"ili": ""},
+    "Form": {"writtenForm": ""},
     "Tag": {"category": ""},
+    "SyntacticBehaviour": {"subcategorizationFrame": ""},
     "Lexicon": _LEXICON,
     "LexiconExtension": _LEXICON,
 }
 """The attributes that `wn` needs and the importer does not, each with a value to fill in."""
-_OTHERS = (
-    "SynsetRelation|Definition|SenseRelation|Example|Form|Count|SyntacticBehaviour|ILIDefinition"
-    "|LexicalResource"
-)
+_OTHERS = "Definition|Example|Count|ILIDefinition|LexicalResource"
+_PADDED_VALUE = re.compile(rb"""=\s*+(?:"(?:\s|[^"]*+(?<=\s))|'(?:\s|[^']*+(?<=\s)))""")
 
 Mend = tuple[str, Edit]
 """An obstacle's code, and the edit that removes it."""
 
 
-def obstacles(document: Document, may_dangle: bool = True) -> list[str]:
-    """Their codes. Following references is slow, and needless if the import found them sound."""
-    if document.dialect == "awn":
-        return ["dialect"]
-    mends = [*_elements(document), *(_references(document) if may_dangle else ())]
+def obstacles(document: Document, may_dangle: bool) -> list[str]:
+    """Their codes. `may_dangle` is whether the import left a reference unfollowed."""
+    mends = [*_elements(document), *_references(document, may_dangle)]
     return list(dict.fromkeys([*_prologue(document), *(code for code, _ in mends)]))
 
 
-def mended(document: Document, may_dangle: bool = True) -> Document:
+def mended(document: Document, may_dangle: bool) -> Document:
     """In UTF-8, under the two lines that `wn` wants, and without what it cannot hold."""
     if any(document.tags(ELEMENTS_SINCE_1_1)):
         document = at_least(document, "1.1")
     if any(_prologue(document)):
         document = _with_plain_prologue(document)
     document = document.edited(edit for _, edit in _elements(document))
-    return document.edited(edit for _, edit in _references(document)) if may_dangle else document
+    return document.edited(edit for _, edit in _references(document, may_dangle))
 
 
 def _prologue(document: Document) -> Iterator[str]:
@@ -73,7 +70,7 @@ def _prologue(document: Document) -> Iterator[str]:
     first, second, *_ = (line.rstrip(" \t\r") for line in [*text.split("\n"), ""])
     if not document.is_utf8:
         yield "encoding"
-    elif first != _DECLARATION:
+    elif first != DECLARATION:
         yield "declaration"
     if second not in _DOCTYPES:
         yield "doctype"
@@ -84,7 +81,7 @@ def _with_plain_prologue(document: Document) -> Document:
     literals = re.findall(f"<(?:{LITERAL})", document.text(0, start), re.S)
     comments = [literal for literal in literals if literal.startswith("<!--")]
     newline = "\r\n" if Layout(document).newline == "\r\n" else "\n"
-    lines = newline.join([_DECLARATION, _DOCTYPE.format(version_of(document)), *comments, ""])
+    lines = newline.join([DECLARATION, DOCTYPE.format(version_of(document)), *comments, ""])
     return Document(lines.encode() + memoryview(document.utf8)[start:], document.dialect)
 
 
@@ -110,16 +107,12 @@ def _elements(document: Document) -> Iterator[Mend]:
             yield "element", layout.remove(element)
 
 
-def _references(document: Document) -> Iterator[Mend]:
-    layout = Layout(document)
-    for lexicon in document.lexicons:
-        yield from _repeated_entries(document, lexicon)
-        done = 0
-        for tag in _dangling(document, lexicon):
-            if tag.start >= done:
-                element = document.element_at(tag.start)
-                done = element.end
-                yield "reference", layout.remove(element)
+def _references(document: Document, may_dangle: bool) -> Iterator[Mend]:
+    """Following them is slow. The import did it, but with the ids trimmed, as `wn` does not."""
+    if may_dangle or _PADDED_VALUE.search(document.utf8):
+        for lexicon in document.lexicons:
+            yield from _repeated_entries(document, lexicon)
+            yield from _dangling(document, lexicon)
 
 
 def _repeated_entries(document: Document, lexicon: Element) -> Iterator[Mend]:
@@ -130,14 +123,23 @@ def _repeated_entries(document: Document, lexicon: Element) -> Iterator[Mend]:
         seen.add(entry.id)
 
 
-def _dangling(document: Document, lexicon: Element) -> Iterator[Element]:
-    synsets = {tag.attributes["id"] for tag in document.tags("(?:External)?Synset", lexicon)}
-    senses = {
-        tag.attributes.get("id")
+def _dangling(document: Document, lexicon: Element) -> Iterator[Mend]:
+    synsets = {x.id: x.attributes["id"] for x in document.tags("(?:External)?Synset", lexicon)}
+    ends = synsets | {
+        tag.id: tag.attributes.get("id", "")
         for tag in document.tags("(?:External)?Sense", lexicon)
-        if tag.name == "ExternalSense" or tag.attributes.get("synset") in synsets
+        if tag.name == "ExternalSense" or tag.attributes.get("synset", "").strip() in synsets
     }
+    layout, done = Layout(document), 0
     for tag in document.tags("Sense|SenseRelation|SynsetRelation", lexicon):
-        target = tag.attributes.get("synset" if tag.name == "Sense" else "target")
-        if target not in synsets and not (tag.name == "SenseRelation" and target in senses):
-            yield tag
+        name = "synset" if tag.name == "Sense" else "target"
+        target = tag.attributes.get(name, "")
+        declared = (ends if tag.name == "SenseRelation" else synsets).get(target.strip())
+        if tag.start < done or declared == target != "":
+            continue
+        if declared:
+            yield "padded_id", set_attribute(tag, name, declared)
+        else:
+            element = document.element_at(tag.start)
+            done = element.end
+            yield "reference", layout.remove(element)

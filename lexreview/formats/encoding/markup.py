@@ -7,6 +7,8 @@ from lexreview.formats.records import Addition
 
 DC = "https://globalwordnet.github.io/schemas/dc/"
 DC_1_0 = "http://purl.org/dc/elements/1.1/"
+DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
+DOCTYPE = '<!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-{}.dtd">'
 
 UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 """XML has no way to write these, not even as a reference."""

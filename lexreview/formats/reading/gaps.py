@@ -1,10 +1,10 @@
 """Lexical gaps: concepts for which a language has no word. They are exported, but not reviewed."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from lexreview.formats.records import Lexicon, SenseRecord, SynsetRecord
+from ntnmodel.relations.rules import Graph
 from ntnmodel.relations.types import PARENT_TYPES, Edge
 
 _MARKS = ("GAP!", "PSEUDOGAP!")
@@ -47,19 +47,8 @@ def bring_gaps_back(lexicon: Lexicon) -> None:
 
 
 def _over(edges: list[Edge], gaps: set[str]) -> Iterator[Edge]:
-    parents = defaultdict(list)
-    for source, kind, target in edges:
-        if kind == "hypernym" and source in gaps:
-            parents[source].append(target)
+    above = Graph(edge for edge in edges if edge[1] == "hypernym" and edge[0] in gaps)
     for child, kind, gap in edges:
         if kind in PARENT_TYPES and child not in gaps:
-            yield from ((child, kind, each) for each in _reached(gap, parents) - gaps - {child})
-
-
-def _reached(start: str, parents: Mapping[str, list[str]]) -> set[str]:
-    seen, waiting = {start}, [start]
-    while waiting:
-        further = set(parents.get(waiting.pop(), ())) - seen
-        seen |= further
-        waiting += further
-    return seen
+            reached = (each for each in above.ancestors(gap) if each not in gaps and each != child)
+            yield from ((child, kind, each) for each in reached)

@@ -9,7 +9,6 @@ from lexreview.formats.encoding.xml_events import Attributes, Events
 from lexreview.formats.reading.lmf_draft import Draft, Entry, follow_references
 from lexreview.formats.records import (
     GAP_NOTE,
-    ForeignText,
     FormatError,
     Lexicon,
     Princeton,
@@ -118,7 +117,9 @@ class _Reader:
         self.draft.lexicon.extends = _dependency(attributes)
 
     def on_requires(self, attributes: Attributes) -> None:
-        self.draft.lexicon.require(*_dependency({"id": "", "version": ""} | attributes))
+        lexicon = self.draft.lexicon
+        lexicon.requires.append(_dependency({"id": "", "version": ""} | attributes))
+        lexicon.metadata["requires"] = lexicon.requires
 
     def note_id(self, identifier: str) -> None:
         if identifier and identifier in self.other_ids:
@@ -233,13 +234,10 @@ class _Reader:
             self.events.read_text(partial(self.keep_text, kind, attributes))
 
     def keep_text(self, kind: str, attributes: Attributes, text: str) -> None:
-        synset, language = self.synset, attributes.get("language", "")
-        if not (text := text.strip()):
-            return
-        if language and is_foreign(language, self.draft.lexicon.language):
-            synset.foreign_texts += (ForeignText(kind, language, text),)
-        else:
-            (synset.definitions if kind == "definition" else synset.examples).append(text)
+        language = attributes.get("language", "")
+        is_own = not (language and is_foreign(language, self.draft.lexicon.language))
+        if text := text.strip():
+            self.synset.add_text(kind, text, "" if is_own else language)
 
     def on_relations(self, _attributes: Attributes) -> None:
         self.require_inside(*_SYNSETS)

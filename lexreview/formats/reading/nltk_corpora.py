@@ -20,8 +20,8 @@ TAB_FILES = (
 _NEEDED = (*(f"wordnet/{name}" for name in wndb.DATA_FILES), *TAB_FILES)
 
 
-def _read(resource: str, folders: Sequence[Path]) -> bytes:
-    """A corpus file from `folders` or NLTK's own path, or LookupError."""
+def _read(resource: str, folders: Sequence[Path]) -> bytes | None:
+    """A corpus file from `folders` or NLTK's own path."""
     import nltk.data  # takes a second, which most commands need not pay
 
     corpus = resource.split("/")[0]
@@ -35,15 +35,11 @@ def _read(resource: str, folders: Sequence[Path]) -> bytes:
                     return archive.read(resource)
         except (OSError, *DAMAGE) as error:
             raise FormatError(f"{packed.with_suffix('')} cannot be read: {error}") from error
-    raise LookupError(resource)
+    return None
 
 
 def _read_all(resources: Sequence[str], folders: Sequence[Path]) -> dict[str, bytes]:
-    found = {}
-    for resource in resources:
-        with suppress(LookupError):
-            found[resource] = _read(resource, folders)
-    return found
+    return {name: data for name in resources if (data := _read(name, folders)) is not None}
 
 
 def _lacking(found: dict[str, bytes]) -> list[str]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from operator import itemgetter
 
 from lexreview.formats.reading import gaps
-from lexreview.formats.records import ForeignText, Pronunciation, SenseRecord, SynsetRecord
+from lexreview.formats.records import Pronunciation, SenseRecord, SynsetRecord
 from lexreview.formats.vocabulary import awn
 from lexreview.formats.vocabulary.language_codes import is_foreign
 
@@ -79,10 +79,7 @@ class SynsetRows:
         gaps.give_senses(synset, list(self._senses.values()))
         texts = {text[1:]: None for text in sorted(self._texts, key=itemgetter(0))}
         for kind, language, text in texts:
-            if language:
-                synset.foreign_texts += (ForeignText(kind, language, text),)
-            else:
-                (synset.definitions if kind == "definition" else synset.examples).append(text)
+            synset.add_text(kind, text, language)
 
     def _add_text(self, kind: str, language: str, cells: list[str]) -> None:
         number = int(cells.pop(0)) if _NUMBER.fullmatch(cells[0]) else 0

@@ -19,19 +19,19 @@ _FORWARD = {f"has_{kind}": kind for kind in _WITH_HAS} | {
     "simple_aspect_pi": "simple_aspect_ip",
     "secondary_aspect_pi": "secondary_aspect_ip",
 }
-SENSE_INVERSE = (
+_INVERSE = (
     _FORWARD
     | {forward: backward for backward, forward in _FORWARD.items()}
     | {kind: kind for kind in _SYMMETRIC}
 )
-SENSE_TYPES = frozenset((*SENSE_INVERSE, *_ONE_WAY))
+SENSE_TYPES = frozenset((*_INVERSE, *_ONE_WAY))
 
 
 def inverse_link(link: SenseLink) -> SenseLink | None:
     """The same relation from its other end, if that is a sense and WN-LMF has a name for it."""
     source, lemma, kind, target, target_lemma, subtype = link
-    if target_lemma and kind in SENSE_INVERSE:
-        return SenseLink(target, target_lemma, SENSE_INVERSE[kind], source, lemma, subtype)
+    if target_lemma and kind in _INVERSE:
+        return SenseLink(target, target_lemma, _INVERSE[kind], source, lemma, subtype)
     return None
 
 

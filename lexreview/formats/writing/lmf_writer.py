@@ -3,8 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from lexreview.formats.encoding import markup
-from lexreview.formats.encoding.markup import attributes, escape, filled, xml_name
+from lexreview.formats.encoding.markup import (
+    DC,
+    DECLARATION,
+    DOCTYPE,
+    attributes,
+    escape,
+    filled,
+    xml_name,
+)
 from lexreview.formats.records import (
     GAP_NOTE,
     FormatError,
@@ -18,11 +25,6 @@ from lexreview.formats.vocabulary.licences import licence_address
 from lexreview.formats.vocabulary.sense_links import inverse_link
 from ntnmodel.relations.types import Edge, inverse
 
-_PROLOGUE = (
-    '<?xml version="1.0" encoding="UTF-8"?>',
-    '<!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.4.dtd">',
-    f'<LexicalResource xmlns:dc="{markup.DC}">',
-)
 _CARRIED_OVER = ("url", "citation", "dc:publisher", "dc:creator", "dc:rights")
 _PARTS_OF_SPEECH = frozenset("nvarstcpxu")
 _TAGS = {"root": '<Tag category="form">root</Tag>', "plural": '<Tag category="number">plural</Tag>'}
@@ -39,7 +41,9 @@ def both_ways(edge: Edge) -> list[Edge]:
 
 
 def lmf_document(lines: Iterable[str]) -> bytes:
-    return "\n".join((*_PROLOGUE, *lines, "</LexicalResource>", "")).encode()
+    root = f'<LexicalResource xmlns:dc="{DC}">'
+    whole = DECLARATION, DOCTYPE.format("1.4"), root, *lines, "</LexicalResource>", ""
+    return "\n".join(whole).encode()
 
 
 def lexicon_attributes(lexicon: Lexicon) -> dict[str, str]:

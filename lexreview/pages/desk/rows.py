@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from lexreview.imports.handover.tracing import Lost
-from lexreview.pages.paging import page_of as page_of
 from lexreview.review.changes.change import Change, synsets_in
 from lexreview.review.choices import Cause
 from lexreview.review.decisions.lookups import placed

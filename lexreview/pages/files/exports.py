@@ -20,8 +20,8 @@ from lexreview.exports.words import CHECKS, LEFT_OUT, WN_OBSTACLES
 from lexreview.exports.work import export_jobs, start_export
 from lexreview.jobs.models import ACTIVE, State
 from lexreview.pages.access import Request, admin_only, wordnet_for
-from lexreview.pages.desk.rows import page_of
 from lexreview.pages.files.finding_words import described
+from lexreview.pages.paging import page_of
 from lexreview.review.decisions.lookups import decisions_of
 from lexreview.wordnets.graphs import inherited_release
 from lexreview.wordnets.models import Wordnet

@@ -111,13 +111,13 @@ def test_awn_without_wrappers_gets_none():
     ids=range(4),
 )
 def test_what_would_give_the_file_a_new_fault_is_left_out_with_the_reason(text, edge, reason):
-    chosen = select(Document(text.encode(), "lmf"), [Addition(edge)], read(text)[0].relations)
+    chosen = select(Document(text.encode(), "lmf"), [Addition(edge)])
     assert (chosen.added, chosen.left_out) == ([], [(Addition(edge), reason)])
 
 
 def test_what_the_file_states_from_either_end_is_not_written_again():
     text = LMF.replace('<SynsetRelation relType="hypernym" target="animal"/>', "")
-    chosen = select(Document(text.encode(), "lmf"), [Addition(("dog", "hypernym", "animal"))], [])
+    chosen = select(Document(text.encode(), "lmf"), [Addition(("dog", "hypernym", "animal"))])
     assert (chosen.added, chosen.left_out) == ([], [])
 
 
@@ -166,7 +166,7 @@ def test_any_export_reads_back_as_the_file_plus_its_additions(layout, encoding, 
     [before], source = read(data), Document(data, "lmf")
     fitting = (edge for edge in edges if edge[0] != edge[2] and "instance" not in edge[1])
     wanted = [Addition(edge, name, "2026-05-01") for edge in fitting if may_join(edge[1], "n", "n")]
-    added = select(source, wanted, before.relations).added
+    added = select(source, wanted).added
     result = insert(source, added)
     output = result.data
 
@@ -179,7 +179,7 @@ def test_any_export_reads_back_as_the_file_plus_its_additions(layout, encoding, 
     remaining = iter(output.decode(encoding[1]))
     assert all(character in remaining for character in data.decode(encoding[1]))
     again = Document(output, "lmf")
-    assert insert(again, select(again, wanted, after.relations).added).data == output
+    assert insert(again, select(again, wanted).added).data == output
 
 
 @pytest.mark.parametrize(
