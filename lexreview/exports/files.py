@@ -54,7 +54,7 @@ def settled_files(own_job: int | None) -> list[str]:
     """All of them, or none while another job may be about to give one its row."""
     names = [f"{FOLDER}/{name}" for name in default_storage.listdir(FOLDER)[1]]
     # Asked after the listing, so a job that wrote one of these is either seen or over.
-    others = Job.objects.filter(kind=JOB_KIND, state=State.RUNNING).exclude(pk=own_job)
+    others = Job.objects.filter(kind=JOB_KIND, state=State.RUNNING).exclude(pk=own_job or 0)
     return [] if others.exists() else names
 
 
