@@ -15,7 +15,8 @@ from lexreview.review.candidates.filters import Filters, open_candidates
 from lexreview.review.changes.change import PARENT, synsets_in
 from lexreview.review.choices import Origin
 from lexreview.review.models import Candidate
-from lexreview.review.queue.dealing import Card, next_card, skip_candidates
+from lexreview.review.queue.dealing import Card, next_card
+from lexreview.review.queue.skipping import skip_candidates
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.synsets import own_ids
 from ntnmodel.relations.types import TYPES

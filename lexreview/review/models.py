@@ -209,7 +209,8 @@ class Verdict(AboutChange):
             ),
         ]
         indexes = [
-            models.Index(fields=["key"]),
+            # With the user, or SQLite would look for a person's verdict among all of theirs.
+            models.Index(fields=["key", "user"]),
             models.Index(fields=["action", "user"]),
             models.Index(fields=["user", "-id"]),
         ]

@@ -61,8 +61,8 @@ def _press(request: Request, wordnet: Wordnet, filters: Filters) -> Dealt:
     return answering.answer_card(user, wordnet, filters, seen, verb, *arguments)
 
 
-def _seen(request: Request, given: dict[str, Any]) -> answering.Seen:
-    return answering.Seen(
+def _seen(request: Request, given: dict[str, Any]) -> answering.ShownCard:
+    return answering.ShownCard(
         given["action"],
         given["release"],
         shown_change(given["chosen"]),

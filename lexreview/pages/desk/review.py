@@ -17,7 +17,8 @@ from lexreview.review.choices import Reason
 from lexreview.review.decisions.locking import live_batch
 from lexreview.review.decisions.lookups import candidates_with
 from lexreview.review.models import Mark, Verdict
-from lexreview.review.queue.dealing import MOST_RIVALS, Dealt, EmptyQueue, clear_skips, next_card
+from lexreview.review.queue.dealing import MOST_RIVALS, Dealt, EmptyQueue, next_card
+from lexreview.review.queue.skipping import clear_skips
 from lexreview.review.verdicts.actions import last_action, remains_of
 from lexreview.training.runs import active_run
 from lexreview.wordnets.models import Wordnet

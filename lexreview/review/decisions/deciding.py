@@ -21,9 +21,9 @@ from lexreview.review.decisions.views import remember, view_of
 from lexreview.review.models import Backlog, Decision, Verdict
 from lexreview.wordnets.models import Wordnet
 
-# Each step holds the lock for about a tenth of a second.
-DECISIONS_AT_ONCE = 500
-STATUSES_AT_ONCE = 2000
+# Each step holds the lock for well under a tenth of a second.
+DECISIONS_AT_ONCE = 250
+STATUSES_AT_ONCE = 1000
 
 Ruling = tuple[Outcome, str, str]
 """An outcome, the reason for a rejection, and the cause of a hold."""

@@ -14,7 +14,8 @@ from lexreview.review.changes.change import Change
 from lexreview.review.choices import Answer, MarkKind
 from lexreview.review.decisions.locking import locked
 from lexreview.review.decisions.views import view_of
-from lexreview.review.queue.dealing import Card, Dealt, next_card, put_off, skip_candidates
+from lexreview.review.queue.dealing import Card, Dealt, next_card
+from lexreview.review.queue.skipping import put_off, skip_candidates
 from lexreview.review.verdicts.actions import is_saved, remains_of
 from lexreview.review.verdicts.corrections import correction
 from lexreview.review.verdicts.entries import Entry
@@ -28,7 +29,7 @@ _TAKEN_BACK = "taken back"
 
 
 @dataclass(frozen=True)
-class Seen:
+class ShownCard:
     """A card as it was when the key was pressed."""
 
     action: uuid.UUID
@@ -54,7 +55,7 @@ class AlreadyAnswered(Conflict):
 
 
 def answer_card(
-    user: User, wordnet: Wordnet, filters: Filters, seen: Seen, verb: str, *arguments: str
+    user: User, wordnet: Wordnet, filters: Filters, seen: ShownCard, verb: str, *arguments: str
 ) -> Dealt:
     """Carry out an answer, a correction, a mark, `none`, `skip` or `add`, as one action."""
     require_role(user, wordnet)
@@ -77,7 +78,7 @@ def answer_card(
         return next_card(user, wordnet, filters)
 
 
-def take_back(user: User, wordnet: Wordnet, filters: Filters, seen: Seen) -> Dealt:
+def take_back(user: User, wordnet: Wordnet, filters: Filters, seen: ShownCard) -> Dealt:
     """Undo this card's own answer, whose reply never came. No other card's is touched."""
     require_role(user, wordnet)
     with locked(wordnet):
@@ -91,7 +92,7 @@ def take_back(user: User, wordnet: Wordnet, filters: Filters, seen: Seen) -> Dea
 
 
 def undo_last(
-    user: User, wordnet: Wordnet, filters: Filters, last: uuid.UUID | None, seen: Seen | None
+    user: User, wordnet: Wordnet, filters: Filters, last: uuid.UUID | None, seen: ShownCard | None
 ) -> Dealt:
     """Undo the action shown as the last, unless the card on the screen has a later one."""
     if seen and is_saved(user, seen.action):
@@ -106,7 +107,7 @@ def undo_last(
     return replace(dealt, notice=f"{_('Undone.')} {dealt.notice}") if dealt.notice else dealt
 
 
-def go_on(user: User, wordnet: Wordnet, filters: Filters, seen: Seen | None) -> Dealt:
+def go_on(user: User, wordnet: Wordnet, filters: Filters, seen: ShownCard | None) -> Dealt:
     """The card that is due, with what was typed if it is the one on the screen."""
     dealt = next_card(user, wordnet, filters)
     return _with_note(dealt, seen.chosen.key(wordnet), seen.note) if seen else dealt
@@ -130,7 +131,9 @@ def _with_note(dealt: Dealt, key: str, note: str) -> Dealt:
     return dealt
 
 
-def _carry_out(user: User, wordnet: Wordnet, seen: Seen, verb: str, arguments: list[str]) -> None:
+def _carry_out(
+    user: User, wordnet: Wordnet, seen: ShownCard, verb: str, arguments: list[str]
+) -> None:
     action, card = seen.action, seen.chosen.key(wordnet)
     if verb == "skip":
         skip_candidates(user, wordnet, [card, *_keys(wordnet, seen.others)], action, seen.note)
@@ -155,7 +158,7 @@ def _carry_out(user: User, wordnet: Wordnet, seen: Seen, verb: str, arguments: l
             put_off(user, wordnet, _keys(wordnet, seen.others), action)
 
 
-def _entries(wordnet: Wordnet, seen: Seen, verb: str, arguments: list[str]) -> list[Entry]:
+def _entries(wordnet: Wordnet, seen: ShownCard, verb: str, arguments: list[str]) -> list[Entry]:
     chosen = Entry(seen.chosen, verb, "", seen.note, seen.seconds, seen.chosen == seen.drawn)
     match verb, arguments:
         case "none", _:

@@ -32,6 +32,8 @@ _WAYS = {
 }
 _BY_NAME, _BY_OFFSET = (_NAMED, 0, 0), (_WHOLE_WORD, 2, 0)
 _ENGLISH_PENALTY = 1
+# In bytes: three Latin letters, two Arabic ones or a Chinese sign. Fewer begin too many words.
+_SHORTEST_PREFIX = 3
 _OFFSET = re.compile(r"(\d{3,})-?([nvars]?)")
 
 
@@ -129,9 +131,8 @@ def _by_offset(wordnet: Wordnet, query: str) -> list[Match]:
 
 def _by_word(wordnet: Wordnet, query: str) -> Iterable[Match]:
     for prefix in (spelling.encode() for spelling in spellings(query)):
-        keys = SearchKey.objects.filter(
-            release=wordnet.release_id, text__gte=prefix, text__lt=prefix + b"\xff"
-        )
+        last = prefix + b"\xff" if len(prefix) >= _SHORTEST_PREFIX else prefix
+        keys = SearchKey.objects.filter(release=wordnet.release_id, text__range=(prefix, last))
         for text, kind, key in keys.values_list("text", "kind", "synset"):
             rest = len(text) - len(prefix)
             if kind in _WAYS:

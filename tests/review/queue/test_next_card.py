@@ -4,7 +4,8 @@ from django.utils import timezone
 from lexreview.review.candidates.filters import Filters, open_candidates
 from lexreview.review.models import Hold
 from lexreview.review.queue import dealing
-from lexreview.review.queue.dealing import EmptyQueue, clear_skips, next_card, skip_candidates
+from lexreview.review.queue.dealing import EmptyQueue, next_card
+from lexreview.review.queue.skipping import clear_skips, skip_candidates
 from lexreview.wordnets.models import Wordnet
 from tests.factories import (
     DOG,
