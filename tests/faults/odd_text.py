@@ -1,5 +1,7 @@
 """A small site on which every text that people supply tries to be more than text."""
 
+from unittest import mock
+
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from lexreview.accounts.tokens import create_token
@@ -75,7 +77,9 @@ def _document(language, version):
 def upload(admin, *contents):
     job = start_upload(admin, [SimpleUploadedFile(odd("file"), each) for each in contents])
     assert claim(job)
-    execute(job)
+    # An override in an id is refused now, but a site may hold one that 0.1.0 took.
+    with mock.patch("lexreview.formats.reading.any_file._refuse_broken_ids"):
+        execute(job)
 
 
 def build_site(admin):
