@@ -97,7 +97,7 @@ def _review_on_pages(visitor: Visitor) -> None:
     visitor.post(f"{HERE}/adjudicate/{{candidate}}/reopen/")
     visitor.post(f"{HERE}/review/unskip/")
     [batch] = visitor.find("/w/omw-de/table/", r'name="batch" value="(\d+)"')
-    keys, action = visitor.find("/w/omw-de/table/", r'name="keys" value="(\w+)"'), uuid.uuid4()
+    keys, action = visitor.find("/w/omw-de/table/", r'name="keys"\s+value="(\w+)"'), uuid.uuid4()
     visitor.post(
         "/w/omw-de/table/verdicts/", action=action, batch=batch, keys=keys, answer="accept"
     )

@@ -46,7 +46,7 @@ class LexReviewDesk:
 
     @property
     def _chosen(self) -> str:
-        return unescape(re.findall(r'name="chosen" value="([^"]*)"[^>]* checked', self.page)[0])
+        return unescape(re.findall(r'name="chosen"\s+value="([^"]*)"[^>]*\schecked', self.page)[0])
 
     def open(self) -> None:
         self.page = self.client.get(f"/w/{WORDNET}/review/?{self.query}").raise_for_status().text
@@ -54,7 +54,7 @@ class LexReviewDesk:
     def answer(self, is_accepted: bool) -> None:
         form = self.page.partition('<form id="card"')[2].partition("</form>")[0]
         fields = {"do": ["accept" if is_accepted else "reject"], "chosen": [self._chosen]}
-        for name, value in re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', form):
+        for name, value in re.findall(r'type="hidden"\s+name="(\w+)"\s+value="([^"]*)"', form):
             fields.setdefault(name, []).append(unescape(value))
         reply = self.client.post(
             f"/w/{WORDNET}/review/answer/?{self.query}",
