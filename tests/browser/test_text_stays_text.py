@@ -92,7 +92,7 @@ def faults_after_forms(page):
     yield send(sheets, "#sheet", sheet("\n".join(rows)))
 
 
-def test_no_text_becomes_markup_or_reorders_the_text_around_it(page):
+def test_no_text_becomes_markup_or_reorders_the_text_around_it(page, rf):
     page.set_content(f"<p>{odd('unescaped')} and after</p>")
     assert [fault[:5] for fault in page.evaluate(FAULTS)][:2] == ["marku", "moved"]
 
@@ -103,6 +103,7 @@ def test_no_text_becomes_markup_or_reorders_the_text_around_it(page):
     assert reached > {"team:adjudicate", "team:audit", "team:settings", "files:report"}
     faults = [*found.items(), *faults_after_forms(page)]
     for template in ("refused.html", "desk/refusal.html"):
-        page.set_content(render_to_string(template, {"message": f"{odd('id')} is unknown"}))
+        context = {"message": f"{odd('id')} is unknown"}
+        page.set_content(render_to_string(template, context, rf.get("/")))
         faults.append((template, page.evaluate(FAULTS)))
     assert not any(each for _, each in faults), "\n".join(f"{x}" for x in faults if x[1])
