@@ -17,11 +17,11 @@ from lexreview.review.decisions import deciding
 from lexreview.review.decisions.lookups import decisions_of, placed
 from lexreview.review.decisions.standing_marks import marks_in_force
 from lexreview.review.models import Verdict
+from lexreview.review.queue.answering import correction
 from lexreview.review.reports.statistics import agreement, nominal_alpha
 from lexreview.review.verdicts import landing, recording, undoing
 from lexreview.review.verdicts.actions import last_action
 from lexreview.review.verdicts.adjudication import reopen_decision
-from lexreview.review.verdicts.corrections import correction
 from lexreview.review.verdicts.marks import mark_synset
 from lexreview.review.wordnet_settings import set_quorum
 from lexreview.wordnets.access import find_wordnet

@@ -19,8 +19,7 @@ from lexreview.review.candidates.bridges import (
     missing_concepts,
     reference_synsets,
 )
-from lexreview.review.candidates.filters import EVERYTHING
-from lexreview.review.queue.bulk import own_queue
+from lexreview.review.candidates.filters import EVERYTHING, own_queue
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.words.names import names_in_order, names_of
 

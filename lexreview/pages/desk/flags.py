@@ -13,8 +13,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from lexreview.errors import Refusal
 from lexreview.pages.access import Request, wordnet_for
 from lexreview.pages.desk.forms import cleaned
-from lexreview.pages.desk.marks import mark_section
-from lexreview.pages.desk.rows import end_names
+from lexreview.pages.desk.rows import end_names, mark_section
 from lexreview.pages.files.downloads import sheet_response
 from lexreview.pages.paging import page_of, section_of
 from lexreview.pages.sending.sent import go_back, seen_id

@@ -17,8 +17,7 @@ from django.views.decorators.http import require_GET, require_POST
 from lexreview.pages.access import Request, wordnet_for
 from lexreview.pages.desk.cards.card import shown_change, view_card
 from lexreview.pages.desk.forms import SeenVerdictForm, action_fields, cleaned
-from lexreview.pages.desk.marks import mark_section
-from lexreview.pages.desk.rows import NamedChange, named_rows, verdict_rows
+from lexreview.pages.desk.rows import NamedChange, mark_section, named_rows, verdict_rows
 from lexreview.pages.paging import page_of
 from lexreview.pages.sending.sent import LARGEST_ID, go_back
 from lexreview.review.choices import Reason

@@ -1,15 +1,20 @@
-"""Candidates, decisions and verdicts with the names of their synsets, for lists."""
+"""Candidates, decisions, verdicts and marks with the names of their synsets, for lists."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import QuerySet
+
 from lexreview.imports.handover.tracing import Lost
+from lexreview.pages.access import Request
+from lexreview.pages.paging import Section, section_of
 from lexreview.review.changes.change import Change, synsets_in
 from lexreview.review.choices import Cause
 from lexreview.review.decisions.lookups import placed
-from lexreview.review.models import AboutChange, Candidate, Decision, Verdict
+from lexreview.review.models import AboutChange, Candidate, Decision, Mark, Verdict
+from lexreview.review.verdicts.marks import states_of
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.synsets import parts_of_speech
 from lexreview.wordnets.words.names import Name, former_name, names_of
@@ -61,6 +66,18 @@ def verdict_rows(verdicts: Iterable[Verdict]) -> dict[int, NamedChange]:
     for verdict in verdicts:
         by_wordnet[verdict.wordnet].append(verdict)
     return {row.item.pk: row for each in by_wordnet.items() for row in named_rows(*each)}
+
+
+def mark_section(request: Request, marks: QuerySet[Mark]) -> Section:
+    """Rows of a mark that is not withdrawn, its synset's name and its state; the latest first."""
+    listed = marks.filter(withdrawn_at=None).select_related("user", "wordnet__reference")
+    section = section_of(request, "marks", listed.order_by("-pk"))
+    for wordnet in {mark.wordnet for mark in section.page}:
+        here = [mark for mark in section.page if mark.wordnet == wordnet]
+        names = (name for [name] in end_names(wordnet, [([m.synset], m.lost) for m in here]))
+        section.rows += zip(here, names, states_of(wordnet, here), strict=True)
+    section.rows.sort(key=lambda row: -row[0].pk)
+    return section
 
 
 def _as_shown(item: AboutChange, present: set[str]) -> tuple[Change, Lost]:

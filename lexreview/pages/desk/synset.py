@@ -1,5 +1,6 @@
 """A synset's page, and what can be said of a synset apart from any card."""
 
+from collections import defaultdict
 from typing import Any
 
 from django import forms
@@ -12,15 +13,20 @@ from django.views.decorators.http import require_GET, require_POST
 
 from lexreview.pages.access import Request, wordnet_for, wordnet_to_read
 from lexreview.pages.desk.cards.card import parents_of
-from lexreview.pages.desk.cards.diagram import draw
-from lexreview.pages.desk.cards.profiles import profiles_of
+from lexreview.pages.desk.cards.diagram import BASES, draw
+from lexreview.pages.desk.cards.profiles import (
+    WordRelation,
+    label_of,
+    most_telling_first,
+    profiles_of,
+)
 from lexreview.pages.desk.forms import ActionForm, action_fields, cleaned
-from lexreview.pages.desk.marks import mark_section
-from lexreview.pages.desk.relations import relation_sections, word_relation_sections
-from lexreview.pages.desk.rows import candidate_rows, named_rows
-from lexreview.pages.paging import section_of
+from lexreview.pages.desk.rows import candidate_rows, mark_section, named_rows
+from lexreview.pages.paging import Section, section_of
+from lexreview.pages.relation_words import seen_label
 from lexreview.pages.sending.sent import go_back, seen_id
 from lexreview.review.changes.kinds import read_change
+from lexreview.review.changes.view import View
 from lexreview.review.choices import Answer, MarkKind, Status
 from lexreview.review.decisions.locking import live_batch
 from lexreview.review.decisions.lookups import decisions_of
@@ -31,7 +37,11 @@ from lexreview.review.verdicts.entries import Entry
 from lexreview.review.verdicts.marks import mark_synset, visible_marks, withdraw_mark
 from lexreview.review.verdicts.recording import record_verdict
 from lexreview.wordnets.models import Wordnet
+from lexreview.wordnets.senses import sense_relations_of
+from lexreview.wordnets.synsets import subtypes_of
+from lexreview.wordnets.words.names import names_of
 from lexreview.wordnets.words.relation_names import COMMON_TYPES
+from ntnmodel.relations.types import INVERSE, Edge
 
 
 class RelationForm(ActionForm):
@@ -58,12 +68,46 @@ def synset(request: Request, key: str, synset: str) -> HttpResponse:
         "profile": profile,
         "parents": parents_of(wordnet, view, synset),
         "diagram": draw(wordnet, view, synset),
-        "relations": relation_sections(request, wordnet, view, synset),
-        "word_relations": word_relation_sections(request, wordnet, synset),
+        "relations": _relation_sections(request, wordnet, view, synset),
+        "word_relations": _word_relation_sections(request, wordnet, synset),
     }
     if not wordnet.is_reference:
         context |= _review_context(request, wordnet, synset)
     return render(request, "desk/synset.html", context)
+
+
+def _relation_sections(request: Request, wordnet: Wordnet, view: View, key: str) -> list[Section]:
+    """Rows of the other synset's name, an `other`'s types, and the basis as code and in words."""
+    links: dict[tuple[str, bool], list[tuple[str, Edge]]] = defaultdict(list)
+    for kind, other in view.graph.outgoing(key):
+        links[kind, False].append((other, (key, kind, other)))
+    for kind, other in view.graph.incoming(key):
+        links[INVERSE.get(kind, kind), kind not in INVERSE].append((other, (other, kind, key)))
+    sections = [
+        section_of(request, kind + "-in" * is_incoming, ends, seen_label(kind, is_incoming))
+        for (kind, is_incoming), ends in links.items()
+    ]
+    names = names_of(wordnet, (other for section in sections for other, _edge in section.page))
+    subtypes = subtypes_of(wordnet, (edge for section in sections for _, edge in section.page))
+    for section in sections:
+        for other, edge in section.page:
+            basis, named = view.basis(edge), filter(None, subtypes.get(edge, ()))
+            section.rows.append((names[other], ", ".join(named), basis, BASES[basis]))
+    return sections
+
+
+def _word_relation_sections(request: Request, wordnet: Wordnet, key: str) -> list[Section]:
+    groups = defaultdict(list)
+    for relation in most_telling_first(sense_relations_of(wordnet, key)):
+        groups[relation.type, relation.subtype, relation.is_incoming].append(relation)
+    sections = [
+        section_of(request, f"words-{number}", relations, label_of(relations[0]))
+        for number, relations in enumerate(groups.values(), 1)
+    ]
+    names = names_of(wordnet, (each.other for section in sections for each in section.page))
+    for section in sections:
+        section.rows = [WordRelation(each, names[each.other]) for each in section.page]
+    return sections
 
 
 def _review_context(request: Request, wordnet: Wordnet, key: str) -> dict[str, Any]:

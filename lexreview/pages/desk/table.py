@@ -21,10 +21,11 @@ from lexreview.pages.desk.review import filter_context
 from lexreview.pages.desk.rows import candidate_rows
 from lexreview.pages.paging import page_of
 from lexreview.pages.sending.sent import damaged, go_back
+from lexreview.review.candidates.filters import own_queue
 from lexreview.review.choices import Reason
 from lexreview.review.decisions.locking import live_batch
 from lexreview.review.models import Candidate
-from lexreview.review.queue.bulk import Judged, Selection, judge_selection, own_queue
+from lexreview.review.queue.bulk import Judged, Selection, judge_selection
 from lexreview.review.verdicts.actions import verdicts_of_action
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.words.folding import fold

@@ -17,7 +17,6 @@ from lexreview.review.decisions.views import view_of
 from lexreview.review.queue.dealing import Card, Dealt, next_card
 from lexreview.review.queue.skipping import put_off, skip_candidates
 from lexreview.review.verdicts.actions import is_saved, remains_of
-from lexreview.review.verdicts.corrections import correction
 from lexreview.review.verdicts.entries import Entry
 from lexreview.review.verdicts.marks import mark_synset
 from lexreview.review.verdicts.recording import record_verdicts
@@ -175,6 +174,17 @@ def _entries(wordnet: Wordnet, seen: ShownCard, verb: str, arguments: list[str])
                 Entry(AddRelation.of((seen.chosen.source, new_type, new_target)), Answer.ACCEPT)
             ]
     return [replace(chosen, reason="".join(arguments))]
+
+
+def correction(wordnet: Wordnet, seen: Entry, right: Change) -> list[Entry]:
+    """Two verdicts given as one: the change in `seen` rejected, and `right` accepted."""
+    if right == seen.change:
+        raise Refusal(_("That is the relation that was proposed. Accept it instead."))
+    reason = seen.change.reason_for(right, view_of(wordnet))
+    return [
+        replace(seen, answer=Answer.REJECT, reason=reason),
+        Entry(right, Answer.ACCEPT, "", seen.note),
+    ]
 
 
 def _keys(wordnet: Wordnet, changes: list[Change]) -> list[str]:

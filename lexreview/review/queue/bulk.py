@@ -4,18 +4,16 @@ import uuid
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from lexreview.accounts.models import User
 from lexreview.errors import Conflict
-from lexreview.review.candidates.filters import Filters, open_candidates
+from lexreview.review.candidates.filters import Filters, own_queue
 from lexreview.review.changes.change import Change
 from lexreview.review.changes.kinds import stored_change
 from lexreview.review.choices import Answer, Origin
 from lexreview.review.decisions.locking import live_batch
-from lexreview.review.models import CHANGE_COLUMNS, Candidate
-from lexreview.review.queue.answered import unanswered_by
+from lexreview.review.models import CHANGE_COLUMNS
 from lexreview.review.verdicts.actions import was_carried_out
 from lexreview.review.verdicts.entries import Entry
 from lexreview.review.verdicts.recording import Receipt, record_verdicts
@@ -41,10 +39,6 @@ class Judged:
     no_longer_open: int
     lesser_rivals: int
     """Passed over in accepting, for a better rival."""
-
-
-def own_queue(user: User, wordnet: Wordnet, filters: Filters) -> QuerySet[Candidate]:
-    return open_candidates(wordnet, filters).filter(unanswered_by(user, wordnet))
 
 
 def judge_selection(

@@ -12,24 +12,13 @@ from django.utils.translation import gettext as _
 
 from lexreview.accounts.models import User
 from lexreview.db.prepared import prepared
-from lexreview.review.candidates.filters import (
-    EVERYTHING,
-    Filters,
-    filter_batch,
-)
+from lexreview.review.candidates.filters import EVERYTHING, Filters, filter_batch, unanswered_by
 from lexreview.review.choices import Status
 from lexreview.review.decisions.locking import live_batch, locked
 from lexreview.review.decisions.lookups import candidates_with, decisions_on, verdicts_on
 from lexreview.review.decisions.tally import standing_among, verdicts_needed
 from lexreview.review.decisions.views import view_of
-from lexreview.review.models import (
-    HOLD_TIME,
-    Batch,
-    Candidate,
-    Hold,
-    Skip,
-)
-from lexreview.review.queue.answered import unanswered_by
+from lexreview.review.models import HOLD_TIME, Batch, Candidate, Hold, Skip
 from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Wordnet
 

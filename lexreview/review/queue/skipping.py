@@ -8,9 +8,7 @@ from django.utils import timezone
 
 from lexreview.accounts.models import User
 from lexreview.review.decisions.locking import locked
-from lexreview.review.models import (
-    Skip,
-)
+from lexreview.review.models import Skip
 from lexreview.review.verdicts.actions import note_action, was_carried_out
 from lexreview.review.verdicts.entries import check_note
 from lexreview.wordnets.access import require_role

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from lexreview.pages.desk.cards.word_relations import WordRelation, most_telling_first
 from lexreview.pages.desk.forms import PARTS_OF_SPEECH
+from lexreview.pages.relation_words import seen_label
 from lexreview.review.decisions.views import view_of
 from lexreview.wordnets.current import live_wordnets
 from lexreview.wordnets.models import Synset, Wordnet
-from lexreview.wordnets.senses import sense_relations_by_synset
+from lexreview.wordnets.senses import SeenRelation, sense_relations_by_synset
 from lexreview.wordnets.synsets import fetch_concepts
 from lexreview.wordnets.words.folding import without_vowel_marks
 from lexreview.wordnets.words.names import Name, names_of
@@ -27,6 +27,32 @@ class Counterpart:
 
     wordnet: Wordnet
     synset: Synset
+
+
+@dataclass(frozen=True)
+class WordRelation:
+    """A sense relation: one between a word of the synset and a word of another."""
+
+    relation: SeenRelation
+    other: Name
+
+    @property
+    def label(self) -> str:
+        return label_of(self.relation)
+
+    @property
+    def other_word(self) -> str:
+        """The word that it aims at; for a whole synset, the one that names it."""
+        return self.relation.other_lemma or self.other.lemma
+
+
+def label_of(relation: SeenRelation) -> str:
+    return seen_label(relation.type, relation.is_incoming, relation.subtype)
+
+
+def most_telling_first(relations: Iterable[SeenRelation]) -> list[SeenRelation]:
+    """Opposites say the most about a meaning, and what only aims at this synset the least."""
+    return sorted(relations, key=lambda each: (each.is_incoming, each.type != "antonym"))
 
 
 @dataclass(frozen=True)
