@@ -16,7 +16,7 @@ from lexreview.accounts.people import find_user
 from lexreview.api.base import Endpoint, InWordnet, Number
 from lexreview.errors import Refusal
 from lexreview.review.changes.kinds import read_change
-from lexreview.review.choices import Answer, Reason, VerdictState
+from lexreview.review.choices import ANSWERS, Reason, VerdictState
 from lexreview.review.decisions.lookups import decisions_of, placed
 from lexreview.review.decisions.visibility import visible_verdicts
 from lexreview.review.models import Verdict, is_replaced, is_retracted
@@ -27,8 +27,6 @@ from lexreview.wordnets.access import require_role
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.synsets import own_ids
 from ntnmodel.relations.types import TYPES
-
-ANSWERS = [Answer.ACCEPT.value, Answer.REJECT.value, Answer.UNSURE.value]
 
 
 class VerdictSerializer(serializers.ModelSerializer):

@@ -19,6 +19,10 @@ class Answer(models.TextChoices):
     RETRACT = "retract", pgettext_lazy("answer", "undone")
 
 
+ANSWERS = [answer for answer in Answer.values if answer != Answer.RETRACT]
+"""Those that a person can give."""
+
+
 class VerdictState(models.TextChoices):
     STANDING = "standing", _("stands")
     REPLACED = "replaced", _("changed since")

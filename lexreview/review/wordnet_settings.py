@@ -37,8 +37,7 @@ def set_quorum(
         require_as_seen(
             seen, {"quorum": current.quorum, "share": round(100 * current.quorum_share)}
         )
-        if _change(user, current, "quorum changed", quorum=quorum, quorum_share=share):
-            unsettle(current)
+        _change(user, current, "quorum changed", quorum=quorum, quorum_share=share)
     settle(wordnet)
 
 
@@ -60,16 +59,15 @@ def set_reference(
     with locked(wordnet) as current:
         now = {"inherits": current.inherits, "is_reference": current.is_reference}
         require_as_seen(seen, now | {"reference": current.reference_id})
-        if _change(user, current, "reference changed", **values):
-            unsettle(current)
+        _change(user, current, "reference changed", **values)
     settle(wordnet)
 
 
-def _change(user: User, wordnet: Wordnet, action: str, **values: Any) -> bool:
+def _change(user: User, wordnet: Wordnet, action: str, **values: Any) -> None:
     changed = {name: new for name, new in values.items() if getattr(wordnet, name) != new}
     if changed:
         for name, new in changed.items():
             setattr(wordnet, name, new)
         wordnet.save(update_fields=list(changed))
         audit(user, action, wordnet.key, ", ".join(f"{n}: {new}" for n, new in changed.items()))
-    return bool(changed)
+        unsettle(wordnet)

@@ -72,13 +72,11 @@ def take_snapshot() -> Snapshot:
 def _record(wordnet: Wordnet) -> records.Wordnet:
     synsets = _synsets(wordnet)
     present = {synset.id for synset in synsets}
-    decisions = [
-        decision
-        for decision in decisions_of(wordnet)
-        .filter(is_displaced=False)
-        .defer("evidence")
-        .order_by("pk")
-        if present.issuperset(decision.change.synsets)
+    decisions = decisions_of(wordnet).filter(is_displaced=False).defer("evidence").order_by("pk")
+    stated = [
+        (edge, decision.outcome, decision.reason)
+        for decision in decisions
+        if present.issuperset(decision.change.synsets) and (edge := decision.change.stated_edge)
     ]
     marks = marks_in_force(wordnet)
     flagged = _bad_links().filter(wordnet=wordnet).values_list("synset", flat=True)
@@ -91,15 +89,11 @@ def _record(wordnet: Wordnet) -> records.Wordnet:
         is_reference=wordnet.is_reference,
         reference=wordnet.reference.key if wordnet.reference else "",
         decisions=[
-            records.Decision(edge, d.outcome == Outcome.ACCEPTED, d.reason)
-            for d in decisions
-            if d.outcome in (Outcome.ACCEPTED, Outcome.REJECTED) and (edge := d.change.stated_edge)
+            records.Decision(edge, outcome == Outcome.ACCEPTED, reason)
+            for edge, outcome, reason in stated
+            if outcome in (Outcome.ACCEPTED, Outcome.REJECTED)
         ],
-        withheld=[
-            edge
-            for d in decisions
-            if d.outcome in WITH_ADJUDICATOR and (edge := d.change.stated_edge)
-        ],
+        withheld=[edge for edge, outcome, _reason in stated if outcome in WITH_ADJUDICATOR],
         parentless=frozenset(key for kind, key in marks if kind == MarkKind.PARENTLESS) & present,
         blocked=frozenset(key for kind, key in marks if kind == MarkKind.BLOCKED) & present,
         bad_links=frozenset(flagged) & present,

@@ -23,7 +23,7 @@ from lexreview.pages.sending.sent import LARGEST_ID, go_back
 from lexreview.review.choices import Reason
 from lexreview.review.decisions.locking import live_batch
 from lexreview.review.decisions.lookups import decisions_of, verdicts_on
-from lexreview.review.decisions.tally import standing_among
+from lexreview.review.decisions.tally import counting_among, in_charge
 from lexreview.review.decisions.visibility import visible_verdicts
 from lexreview.review.models import (
     Action,
@@ -131,9 +131,7 @@ def candidate(request: Request, key: str, candidate: str) -> HttpResponse:
     [row] = named_rows(wordnet, [proposed])
     given = verdicts_on([decision])[decision.key] if decision else []
     visible = visible_verdicts(request.user, wordnet).filter(pk__in=[v.pk for v in given]).given()
-    own = [
-        v for v in standing_among(given) if v.user_id == request.user.pk and v.decision.counts(v)
-    ]
+    own = [verdict for verdict in counting_among(given) if verdict.user_id == request.user.pk]
     is_gone = decision and (decision.is_displaced or any(end.is_former for end in row.ends))
     context = action_fields(wordnet) | {
         "row": row,
@@ -141,7 +139,7 @@ def candidate(request: Request, key: str, candidate: str) -> HttpResponse:
         "decision": decision,
         "queued": queued,
         "verdicts": named_rows(wordnet, visible.select_related("user").order_by("-pk")),
-        "own": max(own, key=lambda verdict: (verdict.is_final, verdict.pk), default=None),
+        "own": in_charge(own) if own else None,
         "seen_verdict": given[-1].pk if given else 0,
         "reasons": Reason.choices,
     }

@@ -19,7 +19,7 @@ from lexreview.review.decisions.lookups import candidates_with
 from lexreview.review.models import Mark, Verdict
 from lexreview.review.queue.dealing import MOST_RIVALS, Dealt, EmptyQueue, next_card
 from lexreview.review.queue.skipping import clear_skips
-from lexreview.review.verdicts.actions import last_action, remains_of
+from lexreview.review.verdicts.actions import last_action, remains_of, verdicts_of_action
 from lexreview.training.runs import active_run
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.words.names import names_in_order
@@ -67,11 +67,12 @@ def filter_context(wordnet: Wordnet, form: FilterForm) -> dict[str, Any]:
 
 def what_stands(request: Request, wordnet: Wordnet, action: uuid.UUID) -> dict[str, Any] | None:
     """What the undo key would take back."""
-    if not (remains := remains_of(request.user, wordnet, action)):
+    if not (part := remains_of(request.user, wordnet, action)):
         return None
-    part = remains.part
+    standing = verdicts_of_action(request.user, action).standing()
+    others = standing.count() - 1 if isinstance(part, Verdict) else 0
     # More than a card holds came from a table or a sheet, and is too much for a slip of the finger.
-    shown = {"action": action if remains.others < MOST_RIVALS else "", "others": remains.others}
+    shown = {"action": action if others < MOST_RIVALS else "", "others": others}
     if isinstance(part, Mark):
         return shown | {"mark": part, "name": names_in_order(wordnet, [part.synset])[0]}
     if isinstance(part, Verdict):

@@ -43,16 +43,9 @@ def group_bridges(candidates: QuerySet[Candidate]) -> list[BridgeGroup]:
 def missing_concepts(wordnet: Wordnet) -> list[BridgeGroup]:
     """The groups of open and of decided bridges, since a verdict gives the concept no synset."""
     decided = [
-        Bridge(
-            concept,
-            decision.source,
-            decision.relation,
-            decision.target,
-            decision.key,
-            decision.confidence,
-        )
-        for decision in decisions_of(wordnet).filter(lost__isnull=True, origin=Origin.BRIDGED)
-        for concept in decision.evidence.get("skipped", ())[:1]
+        Bridge(concept, each.source, each.relation, each.target, each.key, each.confidence)
+        for each in decisions_of(wordnet).filter(lost__isnull=True, origin=Origin.BRIDGED)
+        for concept in each.evidence.get("skipped", ())[:1]
     ]
     groups = _grouped([*_bridges(open_candidates(wordnet)), *decided])
     present = fetch_concepts(wordnet, (group.concept for group in groups))

@@ -91,13 +91,18 @@ def unanswered_by(user: User, wordnet: Wordnet) -> Q:
     return _unjudged_by(user, wordnet) & _unmarked_by(user, wordnet)
 
 
+def counting_verdicts_of(user: User) -> QuerySet[Verdict]:
+    """A subquery for decisions: the person's verdicts that stand, and that it counts."""
+    own = Verdict.objects.standing().filter(key=OuterRef("verdict_key"), user=user)
+    return own.filter(pk__gt=OuterRef("void_until")).filter(pk__gt=OuterRef("lost_after"))
+
+
 def _unjudged_by(user: User, wordnet: Wordnet) -> Q:
     """Neither judged, nor a rival of one that they have accepted."""
     if not has_pending(wordnet):
         return Q()  # Every verdict has decided its candidate.
     near = Decision.objects.filter(release=wordnet.release_id, source=OuterRef("source"))
-    own = Verdict.objects.standing().filter(key=OuterRef("verdict_key"), user=user)
-    own = own.filter(pk__gt=OuterRef("void_until")).filter(pk__gt=OuterRef("lost_after"))
+    own = counting_verdicts_of(user)
     chose_one = near.filter(Exists(own.filter(answer=Answer.ACCEPT)), contest=OuterRef("contest"))
     pending = pending_decisions(wordnet.release_id).filter(key=OuterRef("key"))
     # A rival that someone else chose is still asked, or the disagreement would never come out.

@@ -30,6 +30,16 @@ def standing_among(rows: Sequence[Verdict]) -> list[Verdict]:
     return [v for v in rows if v.state == VerdictState.STANDING and v.answer != Answer.RETRACT]
 
 
+def counting_among(rows: Sequence[Verdict]) -> list[Verdict]:
+    """Those that stand, and were given on the concepts that their ids now name."""
+    return [verdict for verdict in standing_among(rows) if verdict.decision.counts(verdict)]
+
+
+def in_charge(own: Sequence[Verdict]) -> Verdict:
+    """A person's ruling if they gave one, and otherwise their opinion."""
+    return max(own, key=lambda verdict: (verdict.is_final, verdict.pk))
+
+
 def tally(wordnet: Wordnet, rows: Sequence[Verdict]) -> tuple[Outcome, str]:
     """The outcome, and the reason for a rejection. At least one of `rows` stands."""
     standing = standing_among(rows)

@@ -18,11 +18,12 @@ from lexreview.formats.reading.any_file import naming
 from lexreview.formats.sheets.sheet_reader import EDGES, Row, read_sheet
 from lexreview.review.changes.change import Obstacle
 from lexreview.review.changes.kinds import other_columns
-from lexreview.review.choices import VerdictState
 from lexreview.review.decisions.lookups import decisions_on, verdicts_on
-from lexreview.review.models import Action, Verdict
+from lexreview.review.decisions.tally import counting_among
+from lexreview.review.models import Verdict
 from lexreview.review.sheets import cells, ids
 from lexreview.review.sheets.lines import AT_ONCE, TO_RECORD, Fate, Line, Lines
+from lexreview.review.verdicts.actions import is_saved
 from lexreview.review.verdicts.entries import Entry
 from lexreview.review.verdicts.recording import record_many
 from lexreview.wordnets.access import find_wordnet, require_role
@@ -144,22 +145,19 @@ def _check_notes(user: User, wordnet: Wordnet, lines: list[Line]) -> None:
     noted = [(line, line.change.key(wordnet)) for line in lines if line.note]
     verdicts = verdicts_on(decisions_on(wordnet.release_id, {key for _line, key in noted}))
     for line, key in noted:
-        if any(_says_the_same(user, verdict, line) for verdict in verdicts[key]):
+        own = (verdict for verdict in counting_among(verdicts[key]) if verdict.user_id == user.pk)
+        if any(_says_the_same(verdict, line) for verdict in own):
             line.fate = Fate.REPEATED
         elif line.is_note_garbled:
             line.fate, line.message = Fate.BAD, cells.lost_text("note", line.note)
 
 
-def _says_the_same(user: User, verdict: Verdict, line: Line) -> bool:
+def _says_the_same(verdict: Verdict, line: Line) -> bool:
     def words(note: str) -> list[str]:
         return UNWRITABLE.sub("\ufffd", note.strip(EDGES)).split()
 
-    return (
-        (verdict.user_id, verdict.state) == (user.pk, VerdictState.STANDING)
-        and verdict.decision.counts(verdict)
-        and (verdict.answer, words(verdict.note)) == (line.answer, words(line.note))
-        and line.reason in ("", verdict.reason)
-    )
+    is_alike = (verdict.answer, words(verdict.note)) == (line.answer, words(line.note))
+    return is_alike and line.reason in ("", verdict.reason)
 
 
 def check_lines(user: User, reading: Reading, lines: Lines, progress: Progress = _quietly) -> None:
@@ -205,7 +203,7 @@ class _Pass:
     def over(self, reading: Reading, token: uuid.UUID) -> None:
         for key in reading.releases:
             wordnet, action = find_wordnet(key), action_of(token, key)
-            if Action.objects.filter(user=self._user, key=action).exists():
+            if is_saved(self._user, action):
                 self._recall(wordnet, action)
                 continue
             try:

@@ -7,18 +7,22 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import IO, TypeVar
 
-from django.db.models import Exists, F, OuterRef, QuerySet
-from django.db.models.functions import Greatest
+from django.db.models import Exists, F, QuerySet
 from django.utils.translation import gettext as _
 
 from lexreview.accounts.models import User
 from lexreview.db.bulk import chunks
 from lexreview.errors import Refusal
 from lexreview.formats.sheets.sheet_writer import Cell, write_rows
-from lexreview.review.candidates.filters import EVERYTHING, Filters, open_candidates
+from lexreview.review.candidates.filters import (
+    EVERYTHING,
+    Filters,
+    counting_verdicts_of,
+    open_candidates,
+)
 from lexreview.review.changes.change import Change, synsets_in
 from lexreview.review.changes.kinds import other_columns
-from lexreview.review.choices import Answer, Reason
+from lexreview.review.choices import ANSWERS, Reason
 from lexreview.review.decisions.locking import as_it_is_now
 from lexreview.review.decisions.lookups import decisions_of, placed
 from lexreview.review.decisions.views import view_of
@@ -33,11 +37,7 @@ from ntnmodel.records import Report, silent
 P = TypeVar("P", bound=AboutChange)
 
 AT_ONCE = 2000
-CHOICES = {
-    "verdict": [answer for answer in Answer.values if answer != Answer.RETRACT],
-    "reason": Reason.values,
-}
-
+CHOICES = {"verdict": ANSWERS, "reason": Reason.values}
 _IDENTITY = ("wordnet", "source", "relation", "target", "confidence", "origin")
 _READABLE = tuple(
     f"{end}_{what}"
@@ -78,9 +78,7 @@ def candidate_sheet(
         candidates = open_candidates(wordnet, filters)
         if user:
             require_role(user, wordnet)
-            own = Verdict.objects.standing().filter(user=user, key=OuterRef("verdict_key"))
-            counting = own.filter(pk__gt=Greatest(OuterRef("void_until"), OuterRef("lost_after")))
-            answered = decisions_of(wordnet).filter(Exists(counting))
+            answered = decisions_of(wordnet).filter(Exists(counting_verdicts_of(user)))
             candidates = candidates.exclude(key__in=answered.values("key"))
         best_first = candidates.order_by(F("confidence").desc(nulls_last=True), "rank", "pk")
         wanted[wordnet] = best_first[:limit]

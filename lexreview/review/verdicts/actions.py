@@ -1,7 +1,6 @@
 """An action is what one key press, bulk verdict or sheet did: verdicts, a mark or skips."""
 
 import uuid
-from dataclasses import dataclass
 from datetime import datetime
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -60,21 +59,11 @@ def verdicts_of_action(user: User, action: uuid.UUID) -> VerdictQuerySet:
     return Verdict.objects.given().filter(action=action, user=user).order_by("pk")
 
 
-@dataclass(frozen=True)
-class Remains:
-    """What still stands of an action."""
-
-    part: Verdict | Mark | Skip
-    """The one that tells best what was done."""
-    others: int = 0
-    """Further verdicts."""
-
-
-def remains_of(user: User, wordnet: Wordnet, action: uuid.UUID) -> Remains | None:
-    standing = verdicts_of_action(user, action).standing()
-    if verdict := standing.last():
-        return Remains(verdict, standing.count() - 1)
+def remains_of(user: User, wordnet: Wordnet, action: uuid.UUID) -> Verdict | Mark | Skip | None:
+    """Of what still stands of an action, the part that tells best what was done."""
     own = {"user": user, "action": action}
-    mark = wordnet.marks.filter(**own, withdrawn_at=None).first()
-    part = mark or wordnet.skips.filter(**own).first()
-    return Remains(part) if part else None
+    return (
+        verdicts_of_action(user, action).standing().last()
+        or wordnet.marks.filter(**own, withdrawn_at=None).first()
+        or wordnet.skips.filter(**own).first()
+    )

@@ -1,6 +1,7 @@
 """Turning one person's entries into verdicts that are ready to be saved."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
@@ -17,7 +18,7 @@ from lexreview.review.decisions.lookups import (
     verdicts_on,
 )
 from lexreview.review.decisions.standing_marks import marks_in_force
-from lexreview.review.decisions.tally import standing_among
+from lexreview.review.decisions.tally import counting_among, in_charge, standing_among
 from lexreview.review.decisions.views import view_of
 from lexreview.review.decisions.visibility import could_know_others, require_unchanged
 from lexreview.review.models import Candidate, Decision, Verdict, spare_key
@@ -29,25 +30,21 @@ Drafted = tuple[Verdict | Refusal, bool]
 """What became of an entry, and whether that is a new verdict."""
 
 
+@dataclass
 class Drafter:
-    """Checks entries in order, each as if those before it had taken effect.
+    """Checks entries in order, each as if those before it had taken effect."""
 
-    replace: an entry may change the person's own verdict.
-    is_final: the entries are rulings.
-    seen_verdict: the last one that the sender was shown. A later one is a conflict.
-    """
+    user: User
+    wordnet: Wordnet
+    replace: bool = False
+    """An entry may change the person's own verdict."""
+    is_final: bool = False
+    """The entries are rulings."""
+    seen_verdict: int | None = None
+    """The last one that the sender was shown. A later one is a conflict."""
 
-    def __init__(
-        self,
-        user: User,
-        wordnet: Wordnet,
-        replace: bool = False,
-        is_final: bool = False,
-        seen_verdict: int | None = None,
-    ) -> None:
-        self.user, self.wordnet = user, wordnet
-        self.replace, self.is_final, self.seen_verdict = replace, is_final, seen_verdict
-        self.view = view_of(wordnet).trial()
+    def __post_init__(self) -> None:
+        self.view = view_of(self.wordnet).trial()
         self.answers: dict[str, str] = {}
         """Of the new verdicts so far."""
 
@@ -136,18 +133,15 @@ class Drafter:
         return decision
 
     def _require_rulings_seen(self, rows: list[Verdict]) -> None:
-        rulings = [verdict for verdict in standing_among(rows) if verdict.is_final]
+        rulings = [verdict for verdict in counting_among(rows) if verdict.is_final]
         is_told = self.replace or self.seen_verdict is not None
         if rulings and not is_told and rulings[-1].user_id != self.user.pk:
-            ruling = rulings[-1]
-            if ruling.decision.counts(ruling):
-                message = _("%(name)s has already ruled on this: %(answer)s.")
-                raise Conflict(
-                    message % {"name": ruling.user.username, "answer": ruling.get_answer_display()}
-                )
+            name, answer = rulings[-1].user.username, rulings[-1].get_answer_display()
+            message = _("%(name)s has already ruled on this: %(answer)s.")
+            raise Conflict(message % {"name": name, "answer": answer})
 
     def _already_said(self, own: list[Verdict], entry: Entry) -> Verdict | None:
-        for verdict in [_in_charge(own)] if self.replace and own else own:
+        for verdict in [in_charge(own)] if self.replace and own else own:
             details = (verdict.reason, entry.reason), (verdict.note, entry.note)
             unsaid = (None,) if self.replace else (None, "")
             if verdict.answer == entry.answer and all(
@@ -158,7 +152,7 @@ class Drafter:
 
     def _allow_change(self, draft: Verdict, entry: Entry, own: list[Verdict]) -> None:
         """Unasked, only a reason or a note may be added."""
-        earlier = _in_charge(own)
+        earlier = in_charge(own)
         details = (earlier.reason, entry.reason), (earlier.note, entry.note)
         if not self.replace:
             if earlier.answer != entry.answer:
@@ -181,11 +175,6 @@ class Drafter:
         if is_accept and (MarkKind.PARENTLESS, change.source) in self.marks & change.closing_marks:
             raise Conflict(_("This synset is marked as rightly having no parent. Undo that first."))
         (change.apply if is_accept else change.withdraw)(self.view)
-
-
-def _in_charge(own: list[Verdict]) -> Verdict:
-    """A person's ruling if they gave one, and otherwise their opinion."""
-    return max(own, key=lambda verdict: (verdict.is_final, verdict.pk))
 
 
 def _keep_the_rest(draft: Verdict, entry: Entry) -> None:

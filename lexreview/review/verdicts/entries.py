@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from lexreview.errors import Refusal
 from lexreview.review.changes.change import Change
-from lexreview.review.choices import Answer, Reason
+from lexreview.review.choices import ANSWERS, Answer, Reason
 from lexreview.review.models import HOLD_TIME
 from lexreview.wordnets.models import Synset, Wordnet
 
@@ -45,7 +45,7 @@ def reading_time(seconds: float | None) -> float | None:
 
 def check_words(entry: Entry) -> None:
     entry.change.check_cells()
-    if entry.answer not in (Answer.ACCEPT, Answer.REJECT, Answer.UNSURE):
+    if entry.answer not in ANSWERS:
         message = _("A verdict is accept, reject or unsure, not %(answer)s.")
         raise Refusal(message % {"answer": entry.answer})
     if entry.reason and (entry.answer != Answer.REJECT or entry.reason not in Reason.values):

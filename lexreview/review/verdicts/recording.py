@@ -14,7 +14,7 @@ from lexreview.errors import Conflict, Refusal
 from lexreview.review.decisions.locking import as_it_is_now, locked
 from lexreview.review.decisions.views import view_of
 from lexreview.review.models import Verdict
-from lexreview.review.verdicts.actions import note_action, was_carried_out
+from lexreview.review.verdicts.actions import note_action, verdicts_of_action, was_carried_out
 from lexreview.review.verdicts.drafting import Drafter
 from lexreview.review.verdicts.entries import Entry
 from lexreview.review.verdicts.landing import MOST_AT_ONCE, Staging, land_at_once
@@ -71,8 +71,7 @@ def record_verdicts(
     said = [(e.change.identity, e.answer, e.reason or "", e.note or "") for e in entries]
     options.setdefault("content", [wordnet.key, said, bool(options.get("is_final"))])
     if not record_many(user, wordnet, entries, action=receipt.action, report=report, **options):
-        earlier = Verdict.objects.given().filter(action=receipt.action, user=user).order_by("pk")
-        receipt.repeated = dict(enumerate(earlier))
+        receipt.repeated = dict(enumerate(verdicts_of_action(user, receipt.action)))
     return receipt
 
 
