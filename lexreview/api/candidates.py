@@ -22,12 +22,19 @@ from lexreview.wordnets.synsets import own_ids
 from ntnmodel.relations.types import TYPES
 
 
+@extend_schema_field(SynsetSerializer)
+class SynsetField(serializers.ReadOnlyField):
+    def to_representation(self, key: str) -> Any:
+        synset = self.context["synsets"].get(key)
+        return synset and SynsetSerializer(synset).data
+
+
 class CandidateSerializer(serializers.ModelSerializer):
     wordnet = serializers.SerializerMethodField()
     type = serializers.CharField(source="relation")
     run = serializers.IntegerField(source="run_number", allow_null=True)
-    source_synset = serializers.SerializerMethodField()
-    target_synset = serializers.SerializerMethodField()
+    source_synset = SynsetField(source="source")
+    target_synset = SynsetField(source="target")
 
     class Meta:
         model = Candidate
@@ -38,18 +45,6 @@ class CandidateSerializer(serializers.ModelSerializer):
 
     def get_wordnet(self, candidate: Candidate) -> str:
         return self.context["wordnet"].key
-
-    @extend_schema_field(SynsetSerializer)
-    def get_source_synset(self, candidate: Candidate) -> Any:
-        return self._synset(candidate.source)
-
-    @extend_schema_field(SynsetSerializer)
-    def get_target_synset(self, candidate: Candidate) -> Any:
-        return self._synset(candidate.target)
-
-    def _synset(self, key: str) -> Any:
-        synset = self.context["synsets"].get(key)
-        return synset and SynsetSerializer(synset).data
 
 
 def _context(wordnet: Wordnet, candidates: Sequence[Candidate]) -> dict[str, Any]:

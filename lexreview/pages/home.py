@@ -11,7 +11,7 @@ from lexreview.jobs.models import ACTIVE, Job, State
 from lexreview.pages.access import Request
 from lexreview.pages.files.imports import offered_for_review
 from lexreview.review.queue.assignments import assignments_of
-from lexreview.review.reports.progress import pace_of, queue_state
+from lexreview.review.reports.progress import QueueState, pace_of
 from lexreview.training import runs
 from lexreview.training.models import Run
 from lexreview.wordnets.access import visible_wordnets
@@ -30,7 +30,7 @@ def home(request: Request) -> HttpResponse:
     active = list(Job.objects.filter(state__in=ACTIVE).defer("log").order_by("pk"))
     jobs = [job for job in active if job.is_open_to(request.user)]
     context = {
-        "queues": [queue_state(wordnet) for wordnet in wordnets if not wordnet.is_reference],
+        "queues": [QueueState(wordnet) for wordnet in wordnets if not wordnet.is_reference],
         "references": [wordnet for wordnet in wordnets if wordnet.is_reference],
         "offered": offered_for_review(wordnets) if is_admin else [],
         "has_questions": is_admin and open_questions().exists(),

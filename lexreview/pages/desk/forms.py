@@ -28,6 +28,7 @@ PARTS_OF_SPEECH = {
     "x": pgettext_lazy("part of speech", "other"),
     "u": pgettext_lazy("part of speech", "unknown"),
 }
+SEARCH_BOX = forms.SearchInput({"dir": "auto"})
 ANSWERS = [choice for choice in Answer.choices if choice[0] != Answer.RETRACT]
 
 
@@ -39,7 +40,7 @@ def cleaned(form: forms.Form) -> dict[str, Any]:
     return form.cleaned_data
 
 
-def _any_of(label: Any, choices: Any) -> forms.ChoiceField:
+def any_of(label: Any, choices: Any) -> forms.ChoiceField:
     return forms.ChoiceField(
         label=label, required=False, choices=lambda: [("", _("any")), *choices()]
     )
@@ -65,9 +66,9 @@ def _relation_choices() -> list[Any]:
 
 
 class FilterForm(forms.Form):
-    relation = _any_of(_("Relation"), _relation_choices)
-    origin = _any_of(_("Origin"), lambda: Origin.choices)
-    pos = _any_of(_("Part of speech"), PARTS_OF_SPEECH.items)
+    relation = any_of(_("Relation"), _relation_choices)
+    origin = any_of(_("Origin"), lambda: Origin.choices)
+    pos = any_of(_("Part of speech"), PARTS_OF_SPEECH.items)
     min = _percentage(_("Confidence from (%)"), _("floor"))
     max = _percentage(_("up to (%)"))
     branch = _hidden()

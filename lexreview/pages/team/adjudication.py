@@ -17,7 +17,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from lexreview.accounts.models import User
 from lexreview.pages.access import Request, wordnet_for
 from lexreview.pages.desk.cards.profiles import profiles_of
-from lexreview.pages.desk.forms import SeenVerdictForm, cleaned
+from lexreview.pages.desk.forms import SEARCH_BOX, SeenVerdictForm, any_of, cleaned
 from lexreview.pages.desk.rows import named_rows
 from lexreview.pages.paging import page_of
 from lexreview.pages.sending.sent import go_back, seen_id
@@ -42,16 +42,8 @@ SETTLED = (Outcome.ACCEPTED, Outcome.REJECTED)
 
 
 class DecidedForm(forms.Form):
-    text = forms.CharField(
-        label=_("Word or id"),
-        required=False,
-        widget=forms.TextInput({"type": "search", "dir": "auto"}),
-    )
-    outcome = forms.ChoiceField(
-        label=_("Decision"),
-        required=False,
-        choices=[("", _("any")), *((outcome.value, outcome.label) for outcome in SETTLED)],
-    )
+    text = forms.CharField(label=_("Word or id"), required=False, widget=SEARCH_BOX)
+    outcome = any_of(_("Decision"), lambda: [(outcome.value, outcome.label) for outcome in SETTLED])
 
     def __init__(self, data: Any, wordnet: Wordnet) -> None:
         super().__init__(data)

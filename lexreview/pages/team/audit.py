@@ -13,6 +13,7 @@ from django.views.decorators.http import require_GET
 
 from lexreview.accounts.models import AuditEvent, User
 from lexreview.pages.access import Request, admin_only
+from lexreview.pages.desk.forms import SEARCH_BOX, any_of
 from lexreview.pages.desk.rows import verdict_rows
 from lexreview.pages.paging import page_of
 from lexreview.review.decisions.visibility import visible_verdicts
@@ -29,20 +30,17 @@ def _day(label: Any) -> forms.DateField:
 
 def _actions() -> list[tuple[str, Any]]:
     seen = AuditEvent.objects.values_list("action", flat=True).distinct().order_by("action")
-    return [("", _("any")), (VERDICT, _("verdict")), *((action, action) for action in seen)]
+    return [(VERDICT, _("verdict")), *((action, action) for action in seen)]
 
 
 class TrailForm(forms.Form):
     text = forms.CharField(
-        label=_("Word, id or name"),
-        required=False,
-        max_length=200,
-        widget=forms.TextInput({"type": "search", "dir": "auto"}),
+        label=_("Word, id or name"), required=False, max_length=200, widget=SEARCH_BOX
     )
     person = forms.ModelChoiceField(
         User.objects.order_by("username"), label=_("By"), required=False, empty_label=_("anyone")
     )
-    action = forms.ChoiceField(label=_("Action"), required=False, choices=_actions)
+    action = any_of(_("Action"), _actions)
     first_day = _day(_("From"))
     last_day = _day(_("To"))
 

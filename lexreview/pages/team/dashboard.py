@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from functools import cache
 from operator import attrgetter
@@ -35,6 +35,7 @@ MOST_RUNS = 12
 QUARTER_HOUR = 900
 """In seconds. In every time zone, a day begins on one."""
 SECONDS_BINS = (0, 2, 4, 6, 8, 10, 15, 20, 30, 60)
+TENTHS = {n: f"{10 * n}–{10 * n + 10}%" for n in reversed(range(10))}
 PERIODS = {
     "": _("All time"),
     "7": _("The last 7 days"),
@@ -64,6 +65,8 @@ def dashboard(request: Request) -> HttpResponse:
     verdicts = given_verdicts(request.user, wordnets, since)
     overseen = [w for w in wordnets if role_in(request.user, w) == Role.ADJUDICATOR]
     pending = current_decisions().filter(wordnet__in=overseen, outcome=Outcome.PENDING)
+    runs = sorted({verdict.run_number for verdict in verdicts if verdict.run_number is not None})
+    latest = {n: gettext("Run %(number)s") % {"number": n} for n in runs[-MOST_RUNS:]}
     context = {
         "form": form,
         "sees_team": bool(overseen),
@@ -73,10 +76,10 @@ def dashboard(request: Request) -> HttpResponse:
         "agreement": agreement(request.user, overseen, since),
         "over_time": _over_time(verdicts),
         "seconds": _seconds(verdicts),
-        "by_confidence": _by_confidence(verdicts),
-        "by_origin": _by_origin(verdicts),
-        "by_run": _by_run(verdicts),
-        "runs": len({verdict.run_number for verdict in verdicts} - {None}),
+        "by_confidence": _acceptance(verdicts, _tenth, TENTHS),
+        "by_origin": _acceptance(verdicts, attrgetter("origin"), dict(Origin.choices)),
+        "by_run": _acceptance(verdicts, attrgetter("run_number"), latest),
+        "runs": len(runs),
         "most_runs": MOST_RUNS,
         "people": _people(verdicts),
     }
@@ -111,35 +114,20 @@ def _tenth(verdict: Given) -> int | None:
     return None if verdict.confidence is None else min(int(verdict.confidence * 10), 9)
 
 
-def _by_confidence(verdicts: Sequence[Given]) -> list[BarGroup]:
-    tenths = tally_by(verdicts, _tenth)
-    return _acceptance(
-        (f"{10 * n}–{10 * n + 10}%", tenths[n]) for n in sorted(tenths, reverse=True)
-    )
-
-
-def _by_origin(verdicts: Sequence[Given]) -> list[BarGroup]:
-    origins = tally_by(verdicts, attrgetter("origin"))
-    return _acceptance((str(each.label), origins[each]) for each in Origin if each in origins)
-
-
-def _by_run(verdicts: Sequence[Given]) -> list[BarGroup]:
-    runs = tally_by(verdicts, attrgetter("run_number"))
-    latest = sorted(runs)[-MOST_RUNS:]
-    return _acceptance((gettext("Run %(number)s") % {"number": n}, runs[n]) for n in latest)
-
-
-def _acceptance(tallies: Iterable[tuple[str, Tally]]) -> list[BarGroup]:
-    series = Series(gettext("Acceptance rate"), "accept")
+def _acceptance(
+    verdicts: Sequence[Given], group_of: Callable[[Given], Any], labels: Mapping[Any, Any]
+) -> list[BarGroup]:
+    """A bar for each group that has a label, in their order."""
+    series, tallies = Series(gettext("Acceptance rate"), "accept"), tally_by(verdicts, group_of)
     return [
         BarGroup(
-            label,
+            str(label),
             [Bar(series, each.acceptance, percent(each.acceptance))],
             ngettext("%(count)s verdict", "%(count)s verdicts", each.judged)
             % {"count": count(each.judged)},
         )
-        for label, each in tallies
-        if each.acceptance is not None
+        for group, label in labels.items()
+        if (each := tallies.get(group)) and each.acceptance is not None
     ]
 
 

@@ -13,58 +13,32 @@ from lexreview.review.candidates.filters import Filters, filter_batch
 from lexreview.review.choices import WITH_ADJUDICATOR, Origin, Outcome, Status
 from lexreview.review.decisions.locking import live_batch
 from lexreview.review.decisions.lookups import decisions_of
-from lexreview.review.models import Batch, Verdict
+from lexreview.review.models import Verdict
 from lexreview.wordnets.models import Wordnet
 
 _RECENT_VERDICTS = 200
 
 
-@dataclass(frozen=True)
 class QueueState:
-    wordnet: Wordnet
-    batch: Batch | None
-    by_origin: dict[Origin, int]
-    """The default queue's candidates."""
-    under_floor: int
-    accepted: int
-    rejected: int
-    with_adjudicator: int
+    """`by_origin` and `size` count the default queue's candidates."""
 
-    @property
-    def size(self) -> int:
-        return sum(self.by_origin.values())
+    def __init__(self, wordnet: Wordnet) -> None:
+        self.wordnet, self.batch = wordnet, live_batch(wordnet)
+        origins, still_open = {}, 0
+        if self.batch:
+            queue = filter_batch(wordnet, self.batch, Filters())
+            origins = dict(queue.order_by().values_list("origin").annotate(Count("pk")))
+            still_open = self.batch.candidates.filter(status=Status.OPEN).count()
+        self.by_origin = {origin: origins[origin] for origin in Origin if origin in origins}
+        self.size = sum(origins.values())
+        self.under_floor = still_open - self.size
 
-    @property
-    def decided(self) -> int:
-        return self.accepted + self.rejected
-
-    @property
-    def share_done(self) -> float:
-        return self.decided / (self.decided + self.with_adjudicator + self.size or 1)
-
-    @property
-    def acceptance_rate(self) -> float | None:
-        return self.accepted / self.decided if self.decided else None
-
-
-def queue_state(wordnet: Wordnet) -> QueueState:
-    batch = live_batch(wordnet)
-    origins, still_open = {}, 0
-    if batch:
-        queue = filter_batch(wordnet, batch, Filters())
-        origins = dict(queue.order_by().values_list("origin").annotate(Count("pk")))
-        still_open = batch.candidates.filter(status=Status.OPEN).count()
-    decisions = decisions_of(wordnet)
-    outcomes = Counter(dict(decisions.values_list("outcome").annotate(Count("pk"))))
-    return QueueState(
-        wordnet,
-        batch,
-        by_origin={origin: origins[origin] for origin in Origin if origin in origins},
-        under_floor=still_open - sum(origins.values()),
-        accepted=outcomes[Outcome.ACCEPTED],
-        rejected=outcomes[Outcome.REJECTED],
-        with_adjudicator=sum(outcomes[outcome] for outcome in WITH_ADJUDICATOR),
-    )
+        outcomes = Counter(dict(decisions_of(wordnet).values_list("outcome").annotate(Count("pk"))))
+        self.accepted, self.rejected = outcomes[Outcome.ACCEPTED], outcomes[Outcome.REJECTED]
+        self.decided = self.accepted + self.rejected
+        self.with_adjudicator = sum(outcomes[outcome] for outcome in WITH_ADJUDICATOR)
+        self.share_done = self.decided / (self.decided + self.with_adjudicator + self.size or 1)
+        self.acceptance_rate = self.accepted / self.decided if self.decided else None
 
 
 @dataclass(frozen=True)

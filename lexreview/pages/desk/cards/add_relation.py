@@ -10,16 +10,15 @@ from django.utils.safestring import SafeString
 
 from lexreview.formats.vocabulary.language_codes import primary_language
 from lexreview.pages.desk.cards.card import CardView, parents_of
-from lexreview.pages.desk.cards.diagram import Diagram, draw
-from lexreview.pages.desk.cards.profiles import Profile
+from lexreview.pages.desk.cards.diagram import draw
 from lexreview.pages.desk.cards.reasons import explain
 from lexreview.pages.relation_words import guideline, words_for
 from lexreview.pages.tags import ident, lemma, plain
-from lexreview.review.candidates.effects import effects_of_accepting
+from lexreview.review.candidates.effects import Effects, effects_of_accepting
 from lexreview.review.changes.add_relation import AddRelation
 from lexreview.review.decisions.locking import live_batch
 from lexreview.review.models import Candidate, Decision
-from lexreview.wordnets.words.names import Name, names_in_order
+from lexreview.wordnets.words.names import names_in_order
 
 register = template.Library()
 
@@ -30,19 +29,20 @@ class Question:
     text: SafeString
 
 
-@dataclass(frozen=True)
 class Panel:
     """One candidate on a card."""
 
-    candidate: Candidate | Decision
-    source: Profile
-    target: Profile
-    target_parents: list[Name]
-    diagram: Diagram
-    reasons: list[SafeString]
-    ancestors_gained: list[Name]
-    made_redundant: list[list[Name]]
-    candidates_settled: int
+    def __init__(
+        self, card: CardView, rival: Candidate | Decision, reasons: list[SafeString], does: Effects
+    ) -> None:
+        wordnet, change = card.source.name.wordnet, AddRelation.from_cells(rival.change.cells)
+        self.candidate, self.reasons = rival, reasons
+        self.source, self.target = card.source, card.profiles[rival.target]
+        self.target_parents = parents_of(wordnet, card.view, rival.target)
+        self.diagram = draw(wordnet, card.view, rival.source, change.edge)
+        self.ancestors_gained = names_in_order(wordnet, does.ancestors_gained)
+        self.made_redundant = [names_in_order(wordnet, edge[::2]) for edge in does.made_redundant]
+        self.candidates_settled = does.candidates_settled
 
     @property
     def question(self) -> Question:
@@ -65,10 +65,9 @@ class Panel:
     def _ask(self, language: str, source: SafeString, target: SafeString) -> Question:
         code = primary_language(language)
         code = code if code in dict(settings.LANGUAGES) else str(translation.get_language())
+        words = words_for(self.candidate.relation, self.source.synset.pos)
         with translation.override(code):
-            pattern = translation.gettext(
-                words_for(self.candidate.relation, self.source.synset.pos).question
-            )
+            pattern = translation.gettext(words.question)
         kind = ident(self.candidate.relation)
         return Question(code, format_html(pattern, source=source, target=target, type=kind))
 
@@ -77,20 +76,6 @@ class Panel:
 def relation_panels(card: CardView) -> list[Panel]:
     wordnet, view, rivals = card.source.name.wordnet, card.view, card.rivals
     changes = [AddRelation.from_cells(rival.change.cells) for rival in rivals]
-    all_effects = effects_of_accepting(view, live_batch(wordnet), changes)
-    return [
-        Panel(
-            rival,
-            card.source,
-            card.profiles[rival.target],
-            parents_of(wordnet, view, rival.target),
-            draw(wordnet, view, rival.source, change.edge),
-            reasons,
-            names_in_order(wordnet, effects.ancestors_gained),
-            [names_in_order(wordnet, edge[::2]) for edge in effects.made_redundant],
-            effects.candidates_settled,
-        )
-        for rival, change, reasons, effects in zip(
-            rivals, changes, explain(wordnet, rivals), all_effects, strict=True
-        )
-    ]
+    effects = effects_of_accepting(view, live_batch(wordnet), changes)
+    together = zip(rivals, explain(wordnet, rivals), effects, strict=True)
+    return [Panel(card, *each) for each in together]
