@@ -1,22 +1,12 @@
 from django.urls import include, path
 
-from lexreview.pages.desk import (
-    answer,
-    bridges,
-    flags,
-    health,
-    history,
-    review,
-    search,
-    synset,
-    table,
-)
+from lexreview.pages.desk import bridges, flags, health, history, review, search, synset, table
 
 app_name = "desk"
 
 in_a_wordnet = [
     path("review/", review.review, name="review"),
-    path("review/answer/", answer.answer, name="answer"),
+    path("review/answer/", review.answer, name="answer"),
     path("review/unskip/", review.unskip, name="unskip"),
     path("pick/", search.pick, name="pick"),
     path("table/", table.table, name="table"),

@@ -5,7 +5,7 @@ from lxml import html
 
 from lexreview.formats.reading import checks
 from lexreview.formats.records import Lexicon, SynsetRecord
-from lexreview.review.changes.faults import FAULT_WORDS, Obstacle
+from lexreview.review.changes.add_relation import FAULT_WORDS, Obstacle
 from ntnmodel import records
 from ntnmodel.copying import copy_and_bridge
 from ntnmodel.relations.rules import Fault
