@@ -96,9 +96,6 @@ class VerdictQuery(InWordnet):
     is_undone = serializers.BooleanField(required=False, allow_null=True)
 
 
-_LOOKUPS = {"answer": "answer", "since": "created_at__gte"}
-
-
 def _listed(verdicts: Iterable[Verdict]) -> Any:
     verdicts = placed(verdicts)
     retractions = Verdict.objects.filter(retracts__in=verdicts).values_list("retracts", "pk")
@@ -117,7 +114,8 @@ class Verdicts(Endpoint):
     def list(self, request: Request) -> Response:
         """Yours, oldest first; an adjudicator also gets others' once a candidate has them all."""
         asked = self.valid(VerdictQuery)
-        lookups = {lookup: asked[name] for name, lookup in _LOOKUPS.items() if name in asked}
+        columns = {"answer": "answer", "since": "created_at__gte"}
+        lookups = {column: asked[name] for name, column in columns.items() if name in asked}
         wordnet = self.wordnet(asked["wordnet"])
         if "key" in asked:
             decision = decisions_of(wordnet).filter(key=asked["key"])

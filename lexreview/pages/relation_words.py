@@ -110,8 +110,3 @@ def seen_label(kind: str, is_incoming: bool, subtype: str = "") -> str:
 
 def words_for(kind: str, pos: str) -> Words:
     return VERB_PARENT if (kind, pos) == ("hypernym", "v") else WORDS.get(kind, ANY_OTHER)
-
-
-def guideline(kind: str, pos: str) -> tuple[str, str]:
-    words = words_for(kind, pos)
-    return gettext(words.guideline), words.example and gettext(words.example)

@@ -1,7 +1,6 @@
 """Starting a run."""
 
 from dataclasses import asdict, replace
-from typing import Any
 
 from django.conf import settings as site
 from django.db import transaction
@@ -22,13 +21,9 @@ KIND = "train"
 
 
 def default_settings() -> Settings:
-    named: dict[str, Any] = {
-        "encoder": site.ENCODER,
-        "vectors": site.VECTORS,
-        "dictionaries": site.DICTIONARIES,
-    }
     settings = Settings()
-    for name, value in named.items():
+    for name in ("encoder", "vectors", "dictionaries"):
+        value = getattr(site, name.upper())
         try:
             settings = replace(settings, **{name: value}) if value else settings
         except ValueError as error:

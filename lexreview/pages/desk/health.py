@@ -1,7 +1,6 @@
 """The health page."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import starmap, zip_longest
 from typing import Any
 
@@ -34,20 +33,11 @@ _TITLES = {
 }
 
 
-@dataclass(frozen=True)
 class FaultCount:
-    code: str
-    before: int
-    now: int
-    findings: list[Any]
-
-    @property
-    def title(self) -> str:
-        return str(_TITLES[self.code])
-
-    @property
-    def change(self) -> str:
-        return f"{self.now - self.before:+,}" if self.now != self.before else ""
+    def __init__(self, code: str, before: int, now: int, findings: list[Any]) -> None:
+        self.code, self.title, self.findings = code, _TITLES[code], findings
+        self.before, self.now = before, now
+        self.change = f"{now - before:+,}" if now != before else ""
 
 
 @require_GET

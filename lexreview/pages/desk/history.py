@@ -2,7 +2,6 @@
 
 import uuid
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 from django import forms
@@ -17,7 +16,7 @@ from django.views.decorators.http import require_GET, require_POST
 from lexreview.pages.access import Request, wordnet_for
 from lexreview.pages.desk.cards.card import shown_change, view_card
 from lexreview.pages.desk.forms import SeenVerdictForm, action_fields, cleaned
-from lexreview.pages.desk.rows import NamedChange, mark_section, named_rows, verdict_rows
+from lexreview.pages.desk.rows import mark_section, named_rows, verdict_rows
 from lexreview.pages.paging import page_of
 from lexreview.pages.sending.sent import LARGEST_ID, go_back
 from lexreview.review.choices import Reason
@@ -50,25 +49,6 @@ class UndoForm(forms.Form):
     verdict = forms.IntegerField(required=False, max_value=LARGEST_ID)
 
 
-@dataclass(frozen=True)
-class PastAction:
-    """An action, or one verdict of it."""
-
-    row: NamedChange
-    """Its last verdict that stands, or else its last."""
-    size: int
-    standing: int
-    changed: int
-
-    @property
-    def undone(self) -> int:
-        return self.size - self.standing - self.changed
-
-    @property
-    def others(self) -> int:
-        return (self.standing or self.size) - 1
-
-
 @require_GET
 @never_cache
 def history(request: Request) -> HttpResponse:
@@ -95,7 +75,8 @@ def history(request: Request) -> HttpResponse:
     return render(request, "desk/history.html", context)
 
 
-def _past_actions(own: VerdictQuerySet, by: str, wanted: list[object]) -> list[PastAction]:
+def _past_actions(own: VerdictQuerySet, by: str, wanted: list[object]) -> list[dict[str, Any]]:
+    """Each with its counts, and the row of its last verdict that stands, or else of its last."""
     stands = ~is_retracted() & ~is_replaced()
     groups = (
         own.filter(**{f"{by}__in": wanted})
@@ -112,7 +93,12 @@ def _past_actions(own: VerdictQuerySet, by: str, wanted: list[object]) -> list[P
     verdicts = Verdict.objects.filter(pk__in=[pk for pk, _group in shown.values()])
     rows = verdict_rows(verdicts.select_related("wordnet__reference"))
     return [
-        PastAction(rows[pk], group["size"], group["standing"], group["changed"])
+        {
+            **group,
+            "row": rows[pk],
+            "undone": group["size"] - group["standing"] - group["changed"],
+            "others": (group["standing"] or group["size"]) - 1,
+        }
         for pk, group in (shown[each] for each in wanted)
     ]
 

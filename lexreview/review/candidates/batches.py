@@ -2,7 +2,7 @@
 
 import json
 import uuid
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from copy import copy
 from functools import partial
@@ -79,21 +79,17 @@ def stage_batch(
     computed = statuses.compute_statuses(now, view_of(now), queued)
     pos = parts_of_speech(wordnet, (each.change.source for each in ranked))
     columns_of = attrgetter(*CHANGE_COLUMNS, "contest")
-    rows = (
-        (
-            *(*columns_of(change), candidate.key, origin, status.value, rank, confidence),
-            *(
-                json.dumps(evidence),
-                pos[change.source],
-                next(iter(evidence.get("skipped", ())), ""),
-            ),
-            *(batch.pk, wordnet.pk, run_number),
-        )
-        for rank, ((change, origin, confidence, evidence), candidate, status) in enumerate(
-            zip(ranked, queued, computed, strict=True), 1
-        )
-    )
-    insert_rows(Candidate, _COLUMNS, rows)
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        for rank, (each, line, status) in enumerate(zip(ranked, queued, computed, strict=True), 1):
+            skipped = next(iter(each.evidence.get("skipped", ())), "")
+            yield (
+                *(*columns_of(each.change), line.key, each.origin, status.value),
+                *(rank, each.confidence, json.dumps(each.evidence), pos[each.change.source]),
+                *(skipped, batch.pk, wordnet.pk, run_number),
+            )
+
+    insert_rows(Candidate, _COLUMNS, rows())
     for pending in chunks(decisions_of(now).filter(outcome=Outcome.PENDING), CHUNK):
         _take_in(now, batch, pending)
     return batch

@@ -98,9 +98,8 @@ def _recompute(wordnet: Wordnet, decisions: Sequence[Decision]) -> tuple[View, l
     if any(d.change.is_accepted(before) and not d.change.is_accepted(view) for d in changed):
         blocked = decisions_of(wordnet).filter(outcome=Outcome.HELD, cause__in=_BROKE_A_RULE)
         changed += _decide(wordnet, view, list(blocked))
-    moved = [
-        d.change for d in changed if d.change.is_accepted(before) != d.change.is_accepted(view)
-    ]
+    changes = (decision.change for decision in changed)
+    moved = [change for change in changes if change.is_accepted(before) != change.is_accepted(view)]
     if moved:
         wordnet.graph_token = uuid.uuid4()
         remember(wordnet, view)

@@ -170,9 +170,8 @@ def _entries(wordnet: Wordnet, seen: ShownCard, verb: str, arguments: list[str])
         case "retarget", [new_target]:
             return correction(wordnet, chosen, seen.chosen.with_cells(target=new_target))
         case "add", [new_type, new_target]:
-            return [
-                Entry(AddRelation.of((seen.chosen.source, new_type, new_target)), Answer.ACCEPT)
-            ]
+            added = AddRelation.of((seen.chosen.source, new_type, new_target))
+            return [Entry(added, Answer.ACCEPT)]
     return [replace(chosen, reason="".join(arguments))]
 
 

@@ -101,11 +101,10 @@ class Drafter:
         return draft, True
 
     def _as_given(self, entry: Entry) -> Verdict:
-        ends = [
-            require_synset(self.wordnet, self.near.synsets, key) for key in entry.change.synsets
-        ]
-        key = entry.change.key(self.wordnet)
-        decision = self.decisions.get(key) or self._new_decision(key, entry.change)
+        change = entry.change
+        ends = [require_synset(self.wordnet, self.near.synsets, end) for end in change.synsets]
+        key = change.key(self.wordnet)
+        decision = self.decisions.get(key) or self._new_decision(key, change)
         proposed = self.candidates.get(key) or decision
         draft = Verdict(
             **proposed.shared_fields() | {"key": decision.verdict_key},
@@ -144,9 +143,8 @@ class Drafter:
         for verdict in [in_charge(own)] if self.replace and own else own:
             details = (verdict.reason, entry.reason), (verdict.note, entry.note)
             unsaid = (None,) if self.replace else (None, "")
-            if verdict.answer == entry.answer and all(
-                new in (old, *unsaid) for old, new in details
-            ):
+            is_nothing_new = all(new in (old, *unsaid) for old, new in details)
+            if verdict.answer == entry.answer and is_nothing_new:
                 return verdict
         return None
 

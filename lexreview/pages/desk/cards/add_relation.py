@@ -7,12 +7,13 @@ from django.conf import settings
 from django.utils import translation
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext
 
 from lexreview.formats.vocabulary.language_codes import primary_language
 from lexreview.pages.desk.cards.card import CardView, parents_of
 from lexreview.pages.desk.cards.diagram import draw
 from lexreview.pages.desk.cards.reasons import explain
-from lexreview.pages.relation_words import guideline, words_for
+from lexreview.pages.relation_words import words_for
 from lexreview.pages.tags import ident, lemma, plain
 from lexreview.review.candidates.effects import Effects, effects_of_accepting
 from lexreview.review.changes.add_relation import AddRelation
@@ -37,6 +38,7 @@ class Panel:
     ) -> None:
         wordnet, change = card.source.name.wordnet, AddRelation.from_cells(rival.change.cells)
         self.candidate, self.reasons = rival, reasons
+        self._words = words_for(rival.relation, card.source.synset.pos)
         self.source, self.target = card.source, card.profiles[rival.target]
         self.target_parents = parents_of(wordnet, card.view, rival.target)
         self.diagram = draw(wordnet, card.view, rival.source, change.edge)
@@ -60,14 +62,14 @@ class Panel:
 
     @property
     def guideline(self) -> tuple[str, str]:
-        return guideline(self.candidate.relation, self.source.synset.pos)
+        words = self._words
+        return gettext(words.guideline), words.example and gettext(words.example)
 
     def _ask(self, language: str, source: SafeString, target: SafeString) -> Question:
         code = primary_language(language)
         code = code if code in dict(settings.LANGUAGES) else str(translation.get_language())
-        words = words_for(self.candidate.relation, self.source.synset.pos)
         with translation.override(code):
-            pattern = translation.gettext(words.question)
+            pattern = gettext(self._words.question)
         kind = ident(self.candidate.relation)
         return Question(code, format_html(pattern, source=source, target=target, type=kind))
 

@@ -29,10 +29,9 @@ def _listed(items: Iterable[str]) -> SafeString:
 class _Explainer:
     def __init__(self, wordnet: Wordnet, rivals: Sequence[Candidate | Decision]) -> None:
         self.wordnet = wordnet
-        concepts = [
-            c for r in rivals for c in (*r.evidence.get("skipped", ()), r.evidence.get("twin"))
-        ]
-        self.concepts = reference_synsets(wordnet, filter(None, concepts))
+        skipped = [concept for rival in rivals for concept in rival.evidence.get("skipped", ())]
+        twins = [rival.evidence.get("twin") for rival in rivals]
+        self.concepts = reference_synsets(wordnet, filter(None, skipped + twins))
 
     def sentences(self, candidate: Candidate | Decision) -> Iterator[SafeString]:
         evidence = candidate.evidence
