@@ -20,7 +20,7 @@ def test_effects_name_the_ancestors_gained_and_count_the_rivals_settled(arabic):
 def test_effects_name_a_link_that_would_become_redundant(arabic):
     edge = ("ar-house", "hypernym", "ar-school")
     known = view_of(arabic).copy()
-    known.set_accepted(SCHOOL, True)
+    AddRelation.of(SCHOOL).apply(known)
     [effects] = effects_of_accepting(known, None, [AddRelation.of(edge)])
     assert effects.made_redundant == [("ar-house", "hypernym", "ar-building")]
 
