@@ -11,7 +11,7 @@ from lexreview.pages.sending.sent import CSRF, ONCE, PAGE, SEEN, page_address
 MOST_SHOWN = 12
 MOST_KEPT = 5
 LONGEST_KEPT = 300_000
-_NOT_TYPED = {ONCE, PAGE, SEEN, "action", "release", "batch", "next"}
+_NOT_TYPED = {ONCE, PAGE, SEEN, "action", "release", "batch", "next", "seen_verdict", "chosen"}
 
 
 @dataclass(frozen=True)
