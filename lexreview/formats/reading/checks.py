@@ -76,17 +76,19 @@ def _faults(
         yield rules.Fault.CYCLE.value, " → ".join(path), first_links
 
 
-def check_synsets(lexicon: Lexicon, lines: Mapping[str, int]) -> None:
+def check_synsets(lexicon: Lexicon) -> None:
+    for gap in lexicon.gaps:
+        lexicon.report("lexical_gap", f"{gap.id} has no word in this language", gap.line)
     holders: dict[str, str] = {}
     worded_by_base = {synset_id for _, synset_id in lexicon.external_senses}
     for synset in lexicon.synsets:
         if not synset.ili:
-            lexicon.report("no_ili", f"{synset.id} has no ILI", lines.get(synset.id))
+            lexicon.report("no_ili", f"{synset.id} has no ILI", synset.line)
         elif (first := holders.setdefault(synset.ili, synset.id)) != synset.id:
             message = f"{synset.id} has the ILI {synset.ili}, as {first} does"
-            lexicon.report("repeated_ili", message, lines.get(synset.id))
+            lexicon.report("repeated_ili", message, synset.line)
         if not synset.lemmas and synset.id not in worded_by_base:
-            lexicon.report("no_lemmas", f"{synset.id} has no lemma", lines.get(synset.id))
+            lexicon.report("no_lemmas", f"{synset.id} has no lemma", synset.line)
 
 
 def _words(edge: Edge) -> str:

@@ -22,11 +22,6 @@ def give_senses(synset: SynsetRecord, senses: list[SenseRecord]) -> None:
         synset.is_gap = True
 
 
-def report_gaps(lexicon: Lexicon) -> None:
-    for gap in lexicon.gaps:
-        lexicon.report("lexical_gap", f"{gap.id} has no word in this language", gap.line)
-
-
 def set_gaps_aside(lexicon: Lexicon) -> None:
     """A gap's children are put under its nearest ancestors that have a word."""
     lexicon.gaps = [synset for synset in lexicon.synsets if synset.is_gap]

@@ -35,7 +35,7 @@ class Draft:
     noted_gaps: set[str] = field(default_factory=set)
 
 
-def follow_references(draft: Draft, lines: dict[str, int]) -> None:
+def follow_references(draft: Draft) -> None:
     lexicon = draft.lexicon
     synsets = {synset.id: synset for synset in (*lexicon.external, *lexicon.synsets)}
     _place_senses(draft, synsets)
@@ -45,8 +45,7 @@ def follow_references(draft: Draft, lines: dict[str, int]) -> None:
         settle_sense_relations(lexicon, draft.sense_relations, lexicon.synsets)
     checks.settle_relations(lexicon, [*draft.relations, *_others(draft)], synsets)
     gaps.set_gaps_aside(lexicon)
-    gaps.report_gaps(lexicon)
-    checks.check_synsets(lexicon, lines)
+    checks.check_synsets(lexicon)
 
 
 def _place_senses(draft: Draft, synsets: dict[str, SynsetRecord]) -> None:

@@ -71,7 +71,7 @@ class _Reader:
                 "Synset": self.on_synset,
                 "ExternalSynset": self.on_external_synset,
                 "Definition": self.on_definition,
-                "Example": self.on_example,
+                "Example": partial(self.read_text, "example"),
                 "Statement": self.on_statement,
                 "SynsetRelations": self.on_relations,
                 "SynsetRelation": self.on_relation,
@@ -223,9 +223,6 @@ class _Reader:
         else:
             self.read_text("definition", attributes)
 
-    def on_example(self, attributes: Attributes) -> None:
-        self.read_text("example", attributes)
-
     def on_statement(self, attributes: Attributes) -> None:
         self.keep_text("example", attributes, attributes.get("example", ""))
 
@@ -281,7 +278,7 @@ def read_lmf(
         draft.lexicon.document = data
         _check_identity(draft)
         _check_prologue(draft.lexicon, text, encoding, reader.events)
-        follow_references(draft, reader.synset_lines)
+        follow_references(draft)
     return [draft.lexicon for draft in reader.drafts]
 
 
@@ -343,4 +340,4 @@ def _translate_awn(draft: Draft, lines: dict[str, int], princeton: Princeton | N
             synset.ili = ilis.get(key, "")
             if not synset.ili:
                 message = f"{synset.id} links to {key}, which WordNet 3.0 lacks"
-                lexicon.report("unknown_offset", message, lines[synset.id])
+                lexicon.report("unknown_offset", message, synset.line)

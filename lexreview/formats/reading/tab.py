@@ -56,9 +56,8 @@ def read_tab(data: bytes, princeton: Princeton, citation: bytes = b"") -> Lexico
     if not any(synset.lemmas for synset in lexicon.synsets):
         raise FormatError(f"line {rows[-1][0]}: not a wordnet: no row gives a lemma")
     gaps.set_gaps_aside(lexicon)
-    gaps.report_gaps(lexicon)
     lexicon.number_senses()
-    checks.check_synsets(lexicon, {synset.id: synset.line or 1 for synset in lexicon.synsets})
+    checks.check_synsets(lexicon)
     return lexicon
 
 
