@@ -14,8 +14,7 @@ from lexreview.formats.editing.merging import Extension
 from lexreview.formats.editing.validation import Check, Selection
 from lexreview.formats.encoding.markup import xml_name
 from lexreview.formats.records import Addition, FormatError, Lexicon
-from lexreview.formats.writing.extension_writer import write_extension
-from lexreview.formats.writing.lmf_writer import write_lmf
+from lexreview.formats.writing.lmf_writer import write_extension, write_lmf
 from lexreview.imports.planning.plans import read_release
 from lexreview.wordnets import originals
 from lexreview.wordnets.models import Release

@@ -22,8 +22,7 @@ from lexreview.formats.editing.document import Document
 from lexreview.formats.editing.insertion import insert
 from lexreview.formats.reading.any_file import read_wordnets
 from lexreview.formats.records import Addition, FormatError
-from lexreview.formats.writing.extension_writer import write_extension
-from lexreview.formats.writing.lmf_writer import write_lmf
+from lexreview.formats.writing.lmf_writer import write_extension, write_lmf
 from lexreview.imports.importing import import_lexicons
 from lexreview.management.base import migrate_if_needed
 from lexreview.review.sheets.writing import candidate_sheet

@@ -1,7 +1,8 @@
-"""A whole lexicon as WN-LMF 1.4."""
+"""WN-LMF 1.4: a whole lexicon, or added relations as an extension."""
 
+import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from lexreview.formats.encoding.markup import (
     DC,
@@ -10,10 +11,12 @@ from lexreview.formats.encoding.markup import (
     attributes,
     escape,
     filled,
+    provenance,
     xml_name,
 )
 from lexreview.formats.records import (
     GAP_NOTE,
+    Addition,
     FormatError,
     Forms,
     Lexicon,
@@ -40,13 +43,13 @@ def both_ways(edge: Edge) -> list[Edge]:
     return [edge, back] if back else [edge]
 
 
-def lmf_document(lines: Iterable[str]) -> bytes:
+def _document(lines: Iterable[str]) -> bytes:
     root = f'<LexicalResource xmlns:dc="{DC}">'
     whole = DECLARATION, DOCTYPE.format("1.4"), root, *lines, "</LexicalResource>", ""
     return "\n".join(whole).encode()
 
 
-def lexicon_attributes(lexicon: Lexicon) -> dict[str, str]:
+def _lexicon_attributes(lexicon: Lexicon) -> dict[str, str]:
     view = {"dc:publisher": lexicon.metadata.get("owner", ""), **lexicon.metadata}
     licence = view.get("license", "")
     return {
@@ -67,7 +70,7 @@ def write_lmf(lexicon: Lexicon) -> bytes:
     for synset in synsets:
         if (other := names.setdefault(xml_name(synset.id), synset.id)) != synset.id:
             raise FormatError(f"the ids {other} and {synset.id} would be one id in WN-LMF")
-    identity = lexicon_attributes(lexicon)
+    identity = _lexicon_attributes(lexicon)
     entries, members = _entries(lexicon, synsets, identity["id"])
     links = _links(lexicon)
     lines = [f"  <Lexicon{attributes(identity)}>"]
@@ -77,7 +80,36 @@ def write_lmf(lexicon: Lexicon) -> bytes:
         lines += _entry(f"{identity['id']}-w{number}", entry, senses)
     for synset in synsets:
         lines += _synset(synset, members[synset.id], links[synset.id])
-    return lmf_document([*lines, "  </Lexicon>"])
+    return _document([*lines, "  </Lexicon>"])
+
+
+def write_extension(
+    base: Lexicon, additions: Sequence[Addition], written_id: Callable[[str], str] = str
+) -> bytes:
+    """`base` need hold no synsets. `written_id` gives a synset's id in the base's WN-LMF."""
+    links: dict[str, list[str]] = defaultdict(list)
+    for addition in additions:
+        # A target must be declared even where its relation has no inverse.
+        links.setdefault(written_id(addition.edge[2]), [])
+        for source, kind, target in both_ways(addition.edge):
+            values = {"relType": kind, "target": written_id(target), **provenance(addition)}
+            links[written_id(source)].append(f"<SynsetRelation{attributes(values)}/>")
+    body = []
+    for synset_id, lines in sorted(links.items()):
+        body += _element("    ", "ExternalSynset", attributes({"id": synset_id}), lines)
+
+    identity = _lexicon_attributes(base)
+    base_id = base.id if base.format == "lmf" else identity["id"]
+    # `wn` skips a version that it already has, so other content must mean another version.
+    content = hashlib.sha256("".join(body).encode()).hexdigest()[:8]
+    identity |= {
+        "id": f"{identity['id']}-lexreview",
+        "label": f"{base.label}: accepted relations",
+        "version": f"{base.version}+{content}",
+    }
+    opening = f"  <LexiconExtension{attributes(identity)}>"
+    extends = f"    <Extends{attributes({'ref': base_id, 'version': base.version})}/>"
+    return _document([opening, extends, *body, "  </LexiconExtension>"])
 
 
 def _entries(

@@ -9,8 +9,7 @@ from lexreview.formats.editing.validation import check_extension
 from lexreview.formats.encoding.markup import xml_name
 from lexreview.formats.reading.extensions import apply_extension, restore_ids
 from lexreview.formats.records import Addition, FormatError, Lexicon, SynsetRecord
-from lexreview.formats.writing.extension_writer import write_extension
-from lexreview.formats.writing.lmf_writer import write_lmf
+from lexreview.formats.writing.lmf_writer import write_extension, write_lmf
 from ntnmodel.relations.types import TYPES, canonical
 from tests.formats.samples import AWN, LMF, TAB, dtd_errors, loaded_by_wn, read
 
