@@ -17,7 +17,7 @@ from lexreview.exports.models import Export, Kind
 from lexreview.exports.writing import Written, write
 from lexreview.formats.memory import collector_paused
 from lexreview.formats.records import Addition
-from lexreview.formats.vocabulary.versions import split_version
+from lexreview.formats.vocabulary.versions import without_suffix
 from lexreview.jobs.context import JobContext
 from lexreview.review.decisions.locking import locked
 from lexreview.wordnets import originals
@@ -126,7 +126,7 @@ def export_bytes(user: User | None, export: Export, for_wn: bool = False) -> byt
 
 def _file_name(release: Release, kind: Kind) -> str:
     ending = f"-{kind}" if kind in (Kind.EXTENSION, Kind.BASE) else ""
-    stem = f"{release.wordnet.key}-{split_version(release.version)[0]}-lexreview{ending}"
+    stem = f"{release.wordnet.key}-{without_suffix(release.version)}-lexreview{ending}"
     return re.sub(r"[^\w.+-]", "_", stem) + ".xml"
 
 

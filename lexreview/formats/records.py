@@ -203,6 +203,10 @@ class Lexicon:
     has_own_id: bool = True
     """Else the file gives none, and the reader has made one."""
 
+    @property
+    def base_id(self) -> str:
+        return self.extends[0] if self.extends else self.id
+
     def report(self, code: str, message: str, line: int | None = None) -> None:
         self.finding_counts[code] += 1
         if self.finding_counts[code] <= FINDINGS_KEPT:

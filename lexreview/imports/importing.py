@@ -12,7 +12,7 @@ from lexreview.errors import Refusal
 from lexreview.formats.memory import collector_paused
 from lexreview.formats.records import Lexicon
 from lexreview.imports.planning.comparing import compare, write_differences
-from lexreview.imports.planning.destinations import base_id, check_key
+from lexreview.imports.planning.destinations import check_key
 from lexreview.imports.planning.plans import is_current, live_releases, plan_import
 from lexreview.imports.planning.surprises import Unconfirmed, find_surprise, why_older
 from lexreview.imports.releases.pruning import prune_releases
@@ -59,7 +59,7 @@ def import_lexicons(
     lexicon; `keys` and `left_out` go by the ids in the files.
     """
     require_admin(user)
-    wanted = [lexicon for lexicon in lexicons if base_id(lexicon) not in left_out]
+    wanted = [lexicon for lexicon in lexicons if lexicon.base_id not in left_out]
     plans = plan_import(wanted, {**_only_one(lexicons, key), **(keys or {})})
     staged = [(plan, stage_release(user, plan, context)) for plan in plans.releases]
     finish_switches()
@@ -99,11 +99,11 @@ def _only_one(lexicons: Sequence[Lexicon], key: str) -> dict[str, str]:
     """Others may come with it if they are here already, as Princeton WordNet with a tab file."""
     if not key:
         return {}
-    live, ids = live_releases(), {base_id(lexicon) for lexicon in lexicons}
+    live, ids = live_releases(), {lexicon.base_id for lexicon in lexicons}
     if key not in live:
         check_key(key)
     if len(ids) > 1:
-        ids = {base_id(x) for x in lexicons if not is_current(x, live.get(x.id))} or ids
+        ids = {x.base_id for x in lexicons if not is_current(x, live.get(x.id))} or ids
     if len(ids) > 1:
         message = _("One id cannot name several wordnets. Import them one at a time: %(ids)s")
         raise Refusal(message % {"ids": ", ".join(sorted(ids))})

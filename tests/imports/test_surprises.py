@@ -11,8 +11,8 @@ from django.core.management import CommandError, call_command
 from lexreview.accounts.models import AuditEvent
 from lexreview.errors import Refusal
 from lexreview.exports.exporting import create_export, export_bytes
+from lexreview.formats.vocabulary.versions import is_older
 from lexreview.imports.planning.surprises import Unconfirmed
-from lexreview.imports.planning.versions import is_older
 from lexreview.jobs.models import Job
 from lexreview.wordnets.access import find_wordnet
 from lexreview.wordnets.models import Question, Release, Wordnet

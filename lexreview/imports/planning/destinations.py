@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from lexreview.errors import Refusal
 from lexreview.formats.records import Lexicon
 from lexreview.formats.vocabulary.language_codes import is_foreign
-from lexreview.imports.planning.versions import without_suffix
+from lexreview.formats.vocabulary.versions import without_suffix
 from lexreview.wordnets.models import Release, Synset
 from lexreview.wordnets.words.folding import fold
 
@@ -22,13 +22,9 @@ def check_key(key: str) -> None:
         raise Refusal(message % {"most": LONGEST_KEY})
 
 
-def base_id(lexicon: Lexicon) -> str:
-    return lexicon.extends[0] if lexicon.extends else lexicon.id
-
-
 def destination(lexicon: Lexicon, live: Mapping[str, Release]) -> str:
     """The key of the wordnet that it continues or extends; failing that, the id in the file."""
-    named = base_id(lexicon)
+    named = lexicon.base_id
     beside = {k: r for k, r in live.items() if r.lexicon_id == named and k != named}
     if not beside:
         return named

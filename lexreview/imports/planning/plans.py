@@ -8,9 +8,9 @@ from lexreview.formats.reading.any_file import naming
 from lexreview.formats.reading.extensions import apply_extension, restore_ids
 from lexreview.formats.reading.lmf_reader import read_kept
 from lexreview.formats.records import FormatError, Lexicon
+from lexreview.formats.vocabulary.versions import without_suffix
 from lexreview.formats.writing.lmf_writer import write_lmf
-from lexreview.imports.planning.destinations import base_id, destination
-from lexreview.imports.planning.versions import without_suffix
+from lexreview.imports.planning.destinations import destination
 from lexreview.wordnets import originals
 from lexreview.wordnets.models import Release, Synset, Wordnet
 from lexreview.wordnets.originals import Stored
@@ -59,7 +59,7 @@ def plan_import(lexicons: Sequence[Lexicon], keys: Mapping[str, str]) -> Plans:
         elif bases.setdefault(key, lexicon) is not lexicon:
             raise FormatError(f"{bases[key].id} and {lexicon.id} cannot both be {key}")
     extensions = [
-        (chosen.get(base_id(x)) or destination(x, current), x) for x in lexicons if x.extends
+        (chosen.get(x.base_id) or destination(x, current), x) for x in lexicons if x.extends
     ]
     arriving = _sort_extensions(extensions, bases, current, plans)
     if not (bases or arriving or plans.unchanged):

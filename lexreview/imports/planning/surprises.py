@@ -10,9 +10,9 @@ from django.utils.translation import gettext_lazy
 
 from lexreview.errors import Refusal
 from lexreview.formats.vocabulary.language_codes import is_foreign
+from lexreview.formats.vocabulary.versions import is_older
 from lexreview.imports.planning.comparing import Comparison, Kind
 from lexreview.imports.planning.plans import Plan
-from lexreview.imports.planning.versions import is_older
 from lexreview.review.changes.change import Change
 from lexreview.review.changes.kinds import stored_change
 from lexreview.review.choices import Outcome

@@ -72,8 +72,7 @@ def _report_unknown_ilis(lexicons: list[Lexicon]) -> None:
         return set(synsets_of(Wordnet.objects.get(key=reference)).values_list("ili", flat=True))
 
     for lexicon in lexicons:
-        base = lexicon.extends[0] if lexicon.extends else lexicon.id
-        if (reference := _reference(base, lexicons)) in ("", base):
+        if (reference := _reference(lexicon.base_id, lexicons)) in ("", lexicon.base_id):
             continue
         for synset in lexicon.synsets:
             if synset.ili and synset.ili not in ilis_of(reference):
