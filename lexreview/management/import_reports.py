@@ -9,7 +9,7 @@ from lexreview.imports.handover.report import CHANGES
 from lexreview.imports.importing import Imported
 from lexreview.imports.planning.surprises import REASONS, Side, Surprise
 from lexreview.imports.releases.references import inheritance
-from lexreview.imports.upgrading.recovery import NOT_RECOVERED
+from lexreview.imports.upgrading.rereading import NOT_RECOVERED
 from lexreview.jobs.models import Job
 from lexreview.wordnets.models import Difference, Release
 
