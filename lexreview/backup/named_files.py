@@ -1,7 +1,7 @@
 """The stored files that rows name, and whether each is what its row says."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,32 +23,26 @@ class Named(NamedTuple):
 
 
 def named_files() -> dict[str, Named]:
-    return {file.name: file for file in (*_of_releases(), *_of_exports(), *_of_runs()) if file.name}
-
-
-def _of_releases() -> Iterator[Named]:
+    files = []
+    remedy = "Copy it from an earlier backup, or import the same file again."
     releases = Release.objects.filter(is_pruned=False).order_by("pk")
     for key, version, name, checksum, extensions in releases.values_list(
         "wordnet__key", "version", "original", "original_checksum", "extensions"
     ):
-        remedy = "Copy it from an earlier backup, or import the same file again."
-        yield Named(name, checksum, f"the file of {key} {version}", remedy)
-        for each in extensions:
-            yield Named(each["file"], each["checksum"], f"an extension of {key} {version}", remedy)
+        files.append(Named(name, checksum, f"the file of {key} {version}", remedy))
+        role = f"an extension of {key} {version}"
+        files += [Named(each["file"], each["checksum"], role, remedy) for each in extensions]
 
-
-def _of_exports() -> Iterator[Named]:
+    remedy = "Copy it from an earlier backup, or delete that export."
     for field in (f for f in Export._meta.fields if isinstance(f, FileField)):
         columns = field.name, field.name.replace("file", "checksum")
         for key, pk, name, checksum in Export.objects.values_list("wordnet__key", "pk", *columns):
-            remedy = "Copy it from an earlier backup, or delete that export."
-            yield Named(name, checksum, f"export {pk} of {key}", remedy)
+            files.append(Named(name, checksum, f"export {pk} of {key}", remedy))
 
-
-def _of_runs() -> Iterator[Named]:
+    remedy = "Copy it from an earlier backup; or do without, since a run then trains anew."
     for pk, names in Run.objects.values_list("pk", "files"):
-        remedy = "Copy it from an earlier backup; or do without, since a run then trains anew."
-        yield from (Named(name, None, f"the model of run {pk}", remedy) for name in names)
+        files += [Named(name, None, f"the model of run {pk}", remedy) for name in names]
+    return {file.name: file for file in files if file.name}
 
 
 def damaged_files(files: Iterable[Named], progress: Progress) -> dict[str, str]:

@@ -19,15 +19,7 @@ from django.utils import timezone
 
 from lexreview import __version__
 from lexreview.accounts.audit import audit
-from lexreview.backup.layout import (
-    FILES,
-    FORMAT,
-    MANIFEST,
-    columns_of,
-    is_backup,
-    kept_models,
-    table_member,
-)
+from lexreview.backup import layout
 from lexreview.backup.named_files import Named, damaged_files, named_files
 from lexreview.db.sqlite.damage import damage_in, database_file
 from lexreview.errors import Refusal
@@ -74,8 +66,12 @@ def write_backup(
     database = database_file()
     database_damage = damage_in(database) if database else ""
     with draft_beside(path, mode=0o600) as draft:  # It holds the passwords' hashes.
-        with _reading_rows():
+        try:
             rows, files, damaged = _write_until_whole(draft, progress)
+        except (DatabaseError, ValueError) as error:  # The latter: a value not of its type.
+            if not connection.is_usable():
+                raise
+            raise Unreadable(one_line(str(error))) from error
         progress("Reading the backup back", 0)
         _read_back(path, draft, rows, files)
         if database_damage or (damaged and not allow_damage):
@@ -87,20 +83,10 @@ def write_backup(
     return Written(path, rows, damaged, database_damage)
 
 
-@contextmanager
-def _reading_rows() -> Iterator[None]:
-    try:
-        yield
-    except (DatabaseError, ValueError) as error:  # The latter: a value that is none of its type.
-        if not connection.is_usable():
-            raise
-        raise Unreadable(one_line(str(error))) from error
-
-
 def _name_for_incomplete(path: Path, replace: bool) -> Path:
     endings = chain([""], (f"-{number}" for number in count(2)))
-    names = (path.with_stem(f"{path.stem}-incomplete{ending}") for ending in endings)
-    return next(name for name in names if not name.exists() or (replace and is_backup(name)))
+    paths = (path.with_stem(f"{path.stem}-incomplete{ending}") for ending in endings)
+    return next(each for each in paths if not each.exists() or (replace and layout.is_backup(each)))
 
 
 class _Contents(NamedTuple):
@@ -127,19 +113,19 @@ def _write(draft: Path, progress: Progress) -> _Contents:
         gone = _copy_files(archive, sorted({*_stored_files(), *named} - damaged.keys()), progress)
         damaged |= damaged_files([named[name] for name in gone if name in named], progress)
         counts: dict[str, int] = {}
-        models = list(kept_models())
+        models = list(layout.kept_models())
         for done, model in enumerate(models):
             progress("Copying the database", done / len(models))
             counts[model._meta.db_table] = _write_table(archive, model)
         manifest = {
-            "format": FORMAT,
+            "format": layout.FORMAT,
             "lexreview": __version__,
             "created_at": timezone.now().isoformat(),
             "migrations": migrations,
             "rows": counts,
             "left_out": sorted(damaged),
         }
-        archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+        archive.writestr(layout.MANIFEST, json.dumps(manifest, indent=1))
     return _Contents(counts, [named[name] for name in named.keys() - damaged.keys()], damaged)
 
 
@@ -149,8 +135,8 @@ def _copy_files(archive: ZipFile, names: list[str], progress: Progress) -> list[
     for done, name in enumerate(names):
         progress("Copying the files", done / len(names))
         try:
-            with default_storage.open(name) as stored, _member(archive, FILES + name) as copy:
-                shutil.copyfileobj(stored, copy)
+            with default_storage.open(name) as file, _member(archive, layout.FILES + name) as copy:
+                shutil.copyfileobj(file, copy)
         except FileNotFoundError:
             gone.append(name)
     return gone
@@ -162,10 +148,10 @@ def _read_back(path: Path, draft: Path, rows: dict[str, int], files: list[Named]
             # Reading a member to its end checks it against the zip's own checksum.
             read = {name: _digest_and_lines(archive, name) for name in archive.namelist()}
         for file in files:
-            if file.checksum not in (None, read[FILES + file.name][0]):
+            if file.checksum not in (None, read[layout.FILES + file.name][0]):
                 raise ValueError(f"{file.name} differs")
         for table, number in rows.items():
-            if read[table_member(table)][1] != 1 + number:
+            if read[layout.table_member(table)][1] != 1 + number:
                 raise ValueError(f"{table} lacks rows")
     except (*containers.DAMAGE, KeyError, ValueError) as error:
         raise Refusal(f"{path}: not written, since it did not read back: {error}") from error
@@ -203,10 +189,10 @@ def _member(archive: ZipFile, name: str) -> IO[bytes]:
 
 
 def _write_table(archive: ZipFile, model: type[Model]) -> int:
-    columns = columns_of(model)
+    columns = layout.columns_of(model)
     rows = model._base_manager.order_by("pk").values_list(*(f.attname for f in columns.values()))
     written = 0
-    with _member(archive, table_member(model._meta.db_table)) as member:
+    with _member(archive, layout.table_member(model._meta.db_table)) as member:
         member.write(_line(list(columns)))
         for row in rows.iterator():
             member.write(_line(row))
