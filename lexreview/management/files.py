@@ -55,8 +55,3 @@ def output_file(path: Path) -> Iterator[IO[bytes]]:
         with draft.open("wb") as file:
             yield file
         put_in_place(draft, path)
-
-
-def write_file(path: Path, data: bytes) -> None:
-    with output_file(path) as file:
-        file.write(data)

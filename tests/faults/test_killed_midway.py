@@ -12,7 +12,7 @@ from lexreview.formats.records import Lexicon
 from lexreview.formats.writing.lmf_writer import write_lmf
 from lexreview.imports.work import start_upload
 from lexreview.jobs import control, running
-from lexreview.management.files import write_file
+from lexreview.management.files import output_file
 from lexreview.review.candidates.batches import stage_batch
 from lexreview.review.models import Batch
 from lexreview.training.publishing import live_run
@@ -82,7 +82,7 @@ def test_a_file_that_the_disk_had_no_room_for_is_not_left_in_part(tmp_path):
     with mock.patch("os.fsync", side_effect=full):
         with pytest.raises(OSError, match="No space"):
             default_storage.save("originals/large.xml", ContentFile(b"a wordnet"))
-        with pytest.raises(OSError, match=r"No space.*export\.xml"):
-            write_file(earlier, b"the next export")
+        with pytest.raises(OSError, match=r"No space.*export\.xml"), output_file(earlier) as file:
+            file.write(b"the next export")
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"the last export"]
     assert not default_storage.exists("originals/large.xml")

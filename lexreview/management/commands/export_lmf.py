@@ -14,7 +14,7 @@ from lexreview.formats.encoding.containers import DAMAGE, pack
 from lexreview.formats.encoding.decoding import unicode_encoding
 from lexreview.jobs.models import Queue
 from lexreview.management.base import LexReviewCommand
-from lexreview.management.files import check_output, write_file
+from lexreview.management.files import output_file
 from lexreview.wordnets.access import find_wordnet
 
 _KINDS = {
@@ -40,7 +40,6 @@ class Command(LexReviewCommand):
         parser.add_argument("--no-names", action="store_true", help="Do not say who accepted.")
 
     def handle(self, wordnet: str, output: Path, **options: Any) -> None:
-        check_output(output)
         if output.is_file() and output.stat().st_size and not _is_lmf(output):
             raise Refusal(f"{output}: that is not an earlier export. Choose another name.")
         job = start_export(
@@ -52,7 +51,9 @@ class Command(LexReviewCommand):
             queue=Queue.FOREGROUND,
         )
         export = self.run_here(job).export
-        write_file(output, pack(export_bytes(None, export), output.name))
+        data = pack(export_bytes(None, export), output.name)
+        with output_file(output) as file:
+            file.write(data)
         for line in _report(export, output):
             self.stdout.write(line)
 
