@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Func, Q
 from django.utils import timezone
 
 from lexreview.accounts.models import User
@@ -154,18 +154,33 @@ class VerdictQuerySet(models.QuerySet["Verdict"]):
         return self.not_undone().filter(~is_replaced())
 
 
-def is_retracted() -> Exists:
-    return Exists(Verdict.objects.filter(retracts=OuterRef("pk")))
+# In SQL, since the ORM takes milliseconds to nest these, and every card needs them.
+_IS_STAGED = "EXISTS (SELECT 1 FROM review_stage WHERE token = {})"
+_IS_RETRACTED = (
+    "EXISTS (SELECT 1 FROM review_verdict undo WHERE undo.retracts_id = {} "
+    f"AND NOT {_IS_STAGED.format('undo.stage')})"
+)
+_IS_REPLACED = (
+    "EXISTS (SELECT 1 FROM review_verdict later WHERE later.replaces_id = {} "
+    f"AND NOT {_IS_STAGED.format('later.stage')} AND NOT {_IS_RETRACTED.format('later.id')})"
+)
 
 
-def is_replaced() -> Exists:
-    return Exists(Verdict.objects.filter(~is_retracted(), replaces=OuterRef("pk")))
+def _holds(sql: str, column: str) -> Func:
+    return Func(column, template=sql.format("%(expressions)s"), output_field=models.BooleanField())
+
+
+def is_retracted() -> Func:
+    return _holds(_IS_RETRACTED, "pk")
+
+
+def is_replaced() -> Func:
+    return _holds(_IS_REPLACED, "pk")
 
 
 class LandedVerdicts(models.Manager["Verdict"]):
     def get_queryset(self) -> VerdictQuerySet:
-        is_staged = Exists(Stage.objects.filter(token=OuterRef("stage")))
-        return VerdictQuerySet(self.model, using=self._db).filter(~is_staged)
+        return VerdictQuerySet(self.model, using=self._db).filter(~_holds(_IS_STAGED, "stage"))
 
 
 class Verdict(AboutChange):

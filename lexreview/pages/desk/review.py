@@ -25,7 +25,7 @@ from lexreview.review.models import Mark, Verdict
 from lexreview.review.queue import answering
 from lexreview.review.queue.dealing import MOST_RIVALS, Dealt, EmptyQueue, next_card
 from lexreview.review.queue.skipping import clear_skips
-from lexreview.review.verdicts.actions import last_action, remains_of, verdicts_of_action
+from lexreview.review.verdicts.actions import count_standing, last_action, remains_of
 from lexreview.training.runs import active_run
 from lexreview.wordnets.models import Wordnet
 from lexreview.wordnets.words.names import names_in_order
@@ -137,8 +137,7 @@ def _what_stands(request: Request, wordnet: Wordnet, action: uuid.UUID) -> dict[
     """What the undo key would take back."""
     if not (part := remains_of(request.user, wordnet, action)):
         return None
-    standing = verdicts_of_action(request.user, action).standing()
-    others = standing.count() - 1 if isinstance(part, Verdict) else 0
+    others = max(count_standing(request.user, action) - 1, 0)
     # More than a card holds came from a table or a sheet, and is too much for a slip of the finger.
     shown = {"action": action if others < MOST_RIVALS else "", "others": others}
     if isinstance(part, Mark):

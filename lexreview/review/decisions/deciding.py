@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from lexreview.accounts.models import User
 from lexreview.db.bulk import let_others_write
-from lexreview.review.changes.change import Change, synsets_in
+from lexreview.review.changes.change import synsets_in
 from lexreview.review.changes.view import Closeup, View
 from lexreview.review.choices import IN_QUEUE, Answer, Cause, Outcome
 from lexreview.review.decisions import statuses
@@ -31,15 +31,34 @@ Ruling = tuple[Outcome, str, str]
 _BROKE_A_RULE = (Cause.CYCLE, Cause.RULE)
 
 
-def recompute_decisions(wordnet: Wordnet, decisions: Sequence[Decision]) -> None:
+def recompute_decisions(
+    wordnet: Wordnet, decisions: Sequence[Decision], *, sweep_follows: bool = False
+) -> None:
     """Bring a few decisions, the view and the queue up to date.
 
     Call it with the wordnet that `locked` yields, after anything that can change one of them.
     """
     before = view_of(wordnet)
-    view, moved = _recompute(wordnet, decisions)
-    if moved and (batch := live_batch(wordnet)):
-        stale = statuses.affected_by(batch, moved, (before, view))
+    view = before.copy()
+    wordnet.revision += 1
+    changed = _decide(wordnet, view, decisions)
+    if any(d.change.is_accepted(before) and not d.change.is_accepted(view) for d in changed):
+        blocked = decisions_of(wordnet).filter(outcome=Outcome.HELD, cause__in=_BROKE_A_RULE)
+        changed += _decide(wordnet, view, list(blocked))
+    changes = (decision.change for decision in changed)
+    moved = [change for change in changes if change.is_accepted(before) != change.is_accepted(view)]
+    if moved:
+        wordnet.graph_token = uuid.uuid4()
+        remember(wordnet, view)
+    wordnet.save(update_fields=["revision", "graph_token"])
+
+    waiting = [decision for decision in decisions if decision.outcome == Outcome.PENDING]
+    touched = {decision.key: decision for decision in (*changed, *waiting)}
+    requeue(wordnet, [decision for decision in touched.values() if decision.outcome in IN_QUEUE])
+    if batch := live_batch(wordnet):
+        stale = statuses.with_keys(batch, touched)
+        if moved and not sweep_follows:
+            stale += statuses.affected_by(batch, moved, (before, view))
         statuses.refresh_statuses(wordnet, batch, view, stale)
 
 
@@ -61,7 +80,7 @@ def settle(wordnet: Wordnet) -> None:
 def _take_step(wordnet: Wordnet, backlog: Backlog) -> None:
     if backlog.last_verdict is not None:
         decisions, backlog.last_verdict = _next_decisions(wordnet, backlog)
-        _recompute(wordnet, decisions)
+        recompute_decisions(wordnet, decisions, sweep_follows=True)
     elif not _refresh_next_statuses(wordnet, backlog):
         backlog.delete()
         return
@@ -87,30 +106,6 @@ def _refresh_next_statuses(wordnet: Wordnet, backlog: Backlog) -> bool:
     statuses.refresh_statuses(wordnet, batch, view_of(wordnet), lines)
     backlog.last_candidate = lines[-1].key if lines else ""
     return len(lines) == STATUSES_AT_ONCE
-
-
-def _recompute(wordnet: Wordnet, decisions: Sequence[Decision]) -> tuple[View, list[Change]]:
-    """Return the view, and the changes that were accepted or withdrawn."""
-    before = view_of(wordnet)
-    view = before.copy()
-    wordnet.revision += 1
-    changed = _decide(wordnet, view, decisions)
-    if any(d.change.is_accepted(before) and not d.change.is_accepted(view) for d in changed):
-        blocked = decisions_of(wordnet).filter(outcome=Outcome.HELD, cause__in=_BROKE_A_RULE)
-        changed += _decide(wordnet, view, list(blocked))
-    changes = (decision.change for decision in changed)
-    moved = [change for change in changes if change.is_accepted(before) != change.is_accepted(view)]
-    if moved:
-        wordnet.graph_token = uuid.uuid4()
-        remember(wordnet, view)
-    wordnet.save(update_fields=["revision", "graph_token"])
-
-    waiting = [decision for decision in decisions if decision.outcome == Outcome.PENDING]
-    touched = {decision.key: decision for decision in (*changed, *waiting)}
-    requeue(wordnet, [decision for decision in touched.values() if decision.outcome in IN_QUEUE])
-    if batch := live_batch(wordnet):
-        statuses.refresh_statuses(wordnet, batch, view, statuses.with_keys(batch, touched))
-    return view, moved
 
 
 def _decide(wordnet: Wordnet, view: View, decisions: Sequence[Decision]) -> list[Decision]:

@@ -59,11 +59,25 @@ def verdicts_of_action(user: User, action: uuid.UUID) -> VerdictQuerySet:
     return Verdict.objects.given().filter(action=action, user=user).order_by("pk")
 
 
+def count_standing(user: User, action: uuid.UUID) -> int:
+    return len(_standing_ids(user, action))
+
+
+@prepared
+def _standing_ids(user: User, action: uuid.UUID) -> QuerySet[Verdict, tuple[int]]:
+    return verdicts_of_action(user, action).standing().values_list("pk")
+
+
+@prepared
+def _last_verdict(user: User, action: uuid.UUID) -> QuerySet[Verdict]:
+    return verdicts_of_action(user, action).standing().reverse()[:1]
+
+
 def remains_of(user: User, wordnet: Wordnet, action: uuid.UUID) -> Verdict | Mark | Skip | None:
     """Of what still stands of an action, the part that tells best what was done."""
     own = {"user": user, "action": action}
     return (
-        verdicts_of_action(user, action).standing().last()
+        next(iter(_last_verdict(user, action)), None)
         or wordnet.marks.filter(**own, withdrawn_at=None).first()
         or wordnet.skips.filter(**own).first()
     )

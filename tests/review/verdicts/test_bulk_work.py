@@ -145,5 +145,5 @@ def test_a_process_catches_up_with_what_another_decided(
     undoing.undo_verdict(lexicographer, first)
     judge(lexicographer, wordnet, EDGES[1])
     views._recent.clear()
-    monkeypatch.setattr(views, "load_known", kill)
+    monkeypatch.setattr(views, "load_view", kill)
     assert list(views.view_of(find_wordnet("many")).graph) == [EDGES[1]]
