@@ -12,8 +12,8 @@ from lexreview.db.sqlite.base import DatabaseWrapper
 T = TypeVar("T")
 
 CHUNK = 4000
-# On a site that is never quiet, bulk work must still get on.
-LONGEST_PAUSE_SECONDS = 0.1
+# Long enough for a team's queue to empty. On a site that is never quiet, bulk work must get on.
+LONGEST_PAUSE_SECONDS = 1
 # Several to a statement are much quicker than one.
 _ROWS_PER_INSERT = 50
 
