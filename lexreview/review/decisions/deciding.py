@@ -21,7 +21,7 @@ from lexreview.review.decisions.views import remember, view_of
 from lexreview.review.models import Backlog, Decision, Verdict
 from lexreview.wordnets.models import Wordnet
 
-# Each step holds the lock for well under a tenth of a second.
+# Small, since reviewers wait while a step holds the lock.
 DECISIONS_AT_ONCE = 250
 STATUSES_AT_ONCE = 1000
 
